@@ -1,0 +1,34 @@
+site_name: yamaa-docs
+site_description: Plain-language review pages and Excel mapping specs for yamaa specifications
+
+theme:
+  name: material
+  font: false
+  features: [navigation.tabs, content.code.copy]
+  palette:
+    - media: "(prefers-color-scheme: light)"
+      scheme: default
+      toggle: {icon: material/weather-night, name: Switch to dark mode}
+    - media: "(prefers-color-scheme: dark)"
+      scheme: slate
+      toggle: {icon: material/weather-sunny, name: Switch to light mode}
+
+markdown_extensions:
+  - tables
+  - toc: {permalink: true}
+  - pymdownx.highlight
+  - pymdownx.superfences
+
+validation:
+  anchors: warn
+
+plugins:
+  - search
+  - yamaa-docs:
+      sources: [benchmarks, studies]
+      run_project_code: true
+
+nav:
+  - Manual:
+      - index.md
+  - Examples: specs/index.md

@@ -1,0 +1,192 @@
+"""The command line. Each command imports only what it needs, when it runs."""
+
+import dataclasses
+import os
+import sys
+from collections.abc import Callable
+from pathlib import Path
+from typing import Any
+
+import click
+
+from yamaa_docs import __version__
+from yamaa_docs.options import LEAST, Options
+from yamaa_docs.support.problems import InputError, Problem
+from yamaa_docs.support.workers import WorkerError
+
+type Command = Callable[..., Any]
+
+_FOLDER = click.Path(file_okay=False, path_type=Path)
+_FILE = click.Path(dir_okay=False, path_type=Path)
+
+
+def option_flags(command: Command) -> Command:
+    """The plugin's options as flags of the same names."""
+    for field in reversed(dataclasses.fields(Options)):
+        if not field.metadata:
+            continue
+        flag, default = f"--{field.name.replace('_', '-')}", field.default
+        names = [flag, f"--{field.name}"] if "_" in field.name else [flag]
+        extra: dict[str, Any] = {"multiple": isinstance(default, tuple)}
+        if isinstance(default, bool):
+            names[0] = f"{flag}/--no-{flag[2:]}"
+        elif field.name in LEAST:
+            extra["type"] = click.IntRange(LEAST[field.name])
+        command = click.option(
+            *names, field.name, default=default, help=field.metadata["help"], **extra
+        )(command)
+    command = click.option(
+        "--edit-uri",
+        default="edit/main/",
+        help="Where files are edited, below the repository's URL.",
+    )(command)
+    return click.option(
+        "--repo-url", "--repo_url", default="", help="The repository, for Edit links and reviews."
+    )(command)
+
+
+def options_of(paths: tuple[str, ...], flags: dict[str, Any]) -> Options:
+    return Options(Path.cwd().resolve(), paths, **flags)
+
+
+def finish(work: Callable[[], list[Problem]]) -> None:
+    """Do a command's work, print its problems, and exit with 1 if there are any."""
+    try:
+        problems = work()
+    except InputError as error:
+        problems = [error.problem]
+    except WorkerError as error:
+        raise click.ClickException(str(error)) from error
+    except BrokenPipeError:
+        raise
+    except OSError as error:
+        problems = [Problem(os.path.abspath(error.filename or "."), None, f"{error.strerror}.")]
+    for problem in dict.fromkeys(problems):
+        click.echo(
+            f"{'warning' if problem.is_notice else 'error'}: {problem.shown(Path.cwd())}", err=True
+        )
+    sys.exit(any(not problem.is_notice for problem in problems))
+
+
+@click.group()
+@click.version_option(__version__)
+def main() -> None:
+    """Plain-language review pages and Excel mapping specs for yamaa specifications.
+
+    A PATH is a folder, a project file or a spec file.
+    """
+    for stream in (sys.stdout, sys.stderr):
+        if hasattr(stream, "reconfigure"):
+            stream.reconfigure(encoding="utf-8", errors="backslashreplace")
+
+
+@main.command()
+@click.argument("paths", nargs=-1, required=True, metavar="PATH...")
+@click.option("--out", type=_FOLDER, default="site", show_default=True, help="The site's folder.")
+@click.option("--offline", is_flag=True, help="Make a site that works when opened from disk.")
+@option_flags
+def build(paths: tuple[str, ...], out: Path, offline: bool, **flags: Any) -> None:
+    """Build a whole site, with no mkdocs.yml."""
+    from yamaa_docs.commands.build import build
+
+    finish(lambda: build(options_of(paths, flags | {"directory_urls": not offline}), out))
+
+
+@main.command()
+@click.argument("paths", nargs=-1, required=True, metavar="PATH...")
+@click.option(
+    "--format", "form", type=click.Choice(["xlsx", "p21", "md", "json"], False), required=True
+)
+@click.option(
+    "--out", type=_FOLDER, help="The folder to write to. [default: export; json is printed]"
+)
+@option_flags
+def export(paths: tuple[str, ...], form: str, out: Path | None, **flags: Any) -> None:
+    """Write review workbooks, Pinnacle 21 specs, Markdown or JSON."""
+    from yamaa_docs.commands.export import export
+
+    finish(lambda: export(options_of(paths, flags), form, out))
+
+
+@main.command()
+@click.argument("paths", nargs=-1, required=True, metavar="PATH...")
+@click.option("--approved", is_flag=True, help="Fail unless every mapping spec is approved.")
+@option_flags
+def check(paths: tuple[str, ...], approved: bool, **flags: Any) -> None:
+    """List problems and missing metadata. Writes nothing."""
+    from yamaa_docs.commands.check import check
+
+    finish(lambda: check(options_of(paths, flags | {"cache": False}), approved))
+
+
+@main.command()
+@click.argument("paths", nargs=-1, required=True, metavar="PATH...")
+@click.option("--from", "before", required=True, metavar="REV", help="The earlier revision.")
+@click.option(
+    "--to", "after", metavar="REV", help="The later revision. [default: the working copy]"
+)
+@click.option(
+    "--format", "form", type=click.Choice(["md", "xlsx"], False), default="md", show_default=True
+)
+@click.option(
+    "--out", type=_FOLDER, help="The folder to write to. [default: export; md is printed]"
+)
+@option_flags
+def diff(
+    paths: tuple[str, ...],
+    before: str,
+    after: str | None,
+    form: str,
+    out: Path | None,
+    **flags: Any,
+) -> None:
+    """Report what changed in meaning between two revisions."""
+    from yamaa_docs.commands.diff import diff
+
+    finish(lambda: diff(options_of(paths, flags), before, after, form, out))
+
+
+@main.command()
+@click.argument("path")
+@click.option("--reviewer", metavar="NAME", help="Who decided.")
+@click.option("--decision", type=click.Choice(["approve", "reject"], False))
+@click.option("--comment", default="", metavar="TEXT")
+@click.option(
+    "--from", "review", type=_FILE, help="A review saved from the site, or its Discussion's text."
+)
+@option_flags
+def sign(
+    path: str,
+    reviewer: str | None,
+    decision: str | None,
+    comment: str,
+    review: Path | None,
+    **flags: Any,
+) -> None:
+    """Record a decision on a mapping spec, beside the spec."""
+    from yamaa_docs.commands.sign import record_review, sign
+
+    options = options_of((path,), flags)
+    if review and not (reviewer or decision or comment):
+        finish(lambda: record_review(options, review))
+    elif reviewer and reviewer.strip() and decision and not review:
+        finish(lambda: sign(options, reviewer, decision, comment))
+    else:
+        raise click.UsageError("Give either --reviewer and --decision, or --from alone.")
+
+
+@main.command()
+@click.argument("workbooks", nargs=-1, required=True, type=_FILE, metavar="WORKBOOK...")
+@click.option(
+    "--source",
+    "sources",
+    multiple=True,
+    metavar="PATH",
+    help="Where the specs are, if they have moved.",
+)
+@option_flags
+def comments(workbooks: tuple[Path, ...], sources: tuple[str, ...], **flags: Any) -> None:
+    """List the comments in returned workbooks, with the file and line to edit."""
+    from yamaa_docs.commands.comments import comments
+
+    finish(lambda: comments(options_of(sources, flags), workbooks))

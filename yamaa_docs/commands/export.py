@@ -1,0 +1,98 @@
+"""`yamaa-docs export`: the sheets as files, with no site around them."""
+
+import functools
+import json
+import os
+from pathlib import Path
+from typing import NamedTuple
+
+import click
+
+from yamaa_docs.commands.output import DEFAULT_FOLDER, write_files
+from yamaa_docs.document import Document, Dossier, gather, open_document
+from yamaa_docs.options import Options
+from yamaa_docs.spec.load import project_problems
+from yamaa_docs.spec.project import read_project
+from yamaa_docs.support.problems import Problem, relative
+from yamaa_docs.support.workers import run_all
+
+
+class Exported(NamedTuple):
+    files: dict[str, bytes]
+    problems: list[Problem]
+
+
+def export(options: Options, form: str, out: Path | None) -> list[Problem]:
+    dossiers, problems = gather(options)
+    jobs = [functools.partial(_export_unit, dossier, form, options) for dossier in dossiers]
+    files: dict[str, bytes] = {}
+    for exported in run_all(jobs, options.jobs, "Exporting"):
+        files |= exported.files
+        problems += exported.problems
+    if form == "json" and out is None:
+        click.echo(b"".join(files.values()).decode(), nl=False)
+        return problems
+    if form == "md" and files:
+        from yamaa_docs.render.markdown_pages import index_page
+
+        files["index.md"] = index_page([dossier.unit.name for dossier in dossiers]).encode()
+    write_files(out or DEFAULT_FOLDER, files)
+    return problems
+
+
+def _export_unit(dossier: Dossier, form: str, options: Options) -> Exported:
+    unit = dossier.unit
+    opened = [open_document(member, unit.root, options) for member in dossier.members]
+    documents = [document for document in opened if isinstance(document, Document)]
+    problems = dossier.problems(opened)
+    is_whole = len(documents) == len(opened) and unit.whole
+    if is_whole and unit.is_study:
+        problems += (refusals := project_problems(unit.path))
+        is_whole = not refusals
+    if unit.is_study and not unit.whole and form in ("xlsx", "p21"):
+        problems.append(
+            Problem(
+                str(unit.path),
+                None,
+                "exclude leaves out part of this study, so no workbook is written.",
+            )
+        )
+    if form == "json":
+        return Exported(
+            {f"{unit.name}.json": b"".join(_json_line(d, options) for d in documents)}
+            if documents
+            else {},
+            problems,
+        )
+    files = _workbooks(dossier, documents, form) if is_whole and documents else {}
+    if form == "md":
+        from yamaa_docs.render.markdown_pages import unit_pages
+
+        pages = unit_pages(unit, opened, list(files))
+        files = {f"{unit.name}/{name}": content for name, content in (files | pages).items()}
+    return Exported(files, problems)
+
+
+def _workbooks(dossier: Dossier, documents: list[Document], form: str) -> dict[str, bytes]:
+    from yamaa_docs.render.workbook import page_workbook
+
+    unit, through = dossier.unit, documents[-1].loaded.entry.project
+    if form != "p21" and not unit.is_study:
+        return {f"{unit.name}.xlsx": page_workbook(documents)}
+    from yamaa_docs.render.study_workbook import p21_workbooks, review_workbook
+
+    if form == "p21":
+        return p21_workbooks(unit.name, documents, read_project(through) if through else None)
+    return {f"{unit.name}.xlsx": review_workbook(documents, read_project(unit.path))}
+
+
+def _json_line(document: Document, options: Options) -> bytes:
+    """The path leads from the working folder to the spec, in the form that it was asked for."""
+    path = document.loaded.entry.path
+    is_absolute = all(map(os.path.isabs, options.sources)) and not path.is_relative_to(options.root)
+    line = {
+        "path": path.as_posix() if is_absolute else relative(path, options.root),
+        "domain": document.domain,
+        "sheets": [sheet.as_text() for sheet in document.sheets],
+    }
+    return json.dumps(line).encode() + b"\n"

@@ -1,0 +1,97 @@
+"""What differs between two definitions of a dataset. Facts are compared, never sentences."""
+
+import json
+from typing import Any, NamedTuple
+
+from yamaa_docs.spec.model import Data, Dataset
+
+ADDED, REMOVED, CHANGED = "added", "removed", "changed"
+WHOLE = ""
+
+_HELD_ELSEWHERE = {"columns", "input", "intermediates", "rows", "output", "base", "filter"}
+_HELD_ELSEWHERE |= {"submission", "model"}
+
+
+class Change(NamedTuple):
+    """`subject` is such as `variable/AGE` or `dataset/`; `aspect` such as `label` or `rule`."""
+
+    subject: str
+    aspect: str
+    kind: str
+
+
+def compare(before: Dataset, after: Dataset) -> list[Change]:
+    """Empty exactly when the two digests are equal."""
+    old, new = _facts(before), _facts(after)
+    changes = [Change(subject, WHOLE, REMOVED) for subject in old if subject not in new]
+    for subject, aspects in new.items():
+        if subject not in old:
+            changes.append(Change(subject, WHOLE, ADDED))
+        elif repr(aspects) != repr(old[subject]):
+            names = (
+                name for name in aspects | old[subject] if _differs(name, old[subject], aspects)
+            )
+            changes += (Change(subject, name, CHANGED) for name in names)
+    if not changes and before.digest != after.digest:
+        return [Change("dataset/", "declarations", CHANGED)]
+    return changes
+
+
+def _differs(aspect: str, old: Data, new: Data) -> bool:
+    if (aspect in old) != (aspect in new):
+        return True
+    if aspect == "columns":
+        # Variables that come and go are reported by themselves.
+        common = set(old[aspect]) & set(new[aspect])
+        return [n for n in old[aspect] if n in common] != [n for n in new[aspect] if n in common]
+    # As JSON, because to Python 1, 1.0 and True are equal.
+    return json.dumps(old[aspect], sort_keys=True) != json.dumps(new[aspect], sort_keys=True)
+
+
+def _facts(dataset: Dataset) -> dict[str, Data]:
+    facts = {"dataset/": _dataset_facts(dataset)}
+    facts |= {f"input/{name}": {WHOLE: given.fields} for name, given in dataset.inputs.items()}
+    set_by: dict[str, Data] = {name: {} for name in dataset.columns}
+    for template in dataset.templates:
+        selection = {k: v for k, v in template.fields.items() if k != "derivations"}
+        facts[f"template/{template.id}"] = {WHOLE: selection}
+        for name, derivation in template.derivations.items():
+            set_by.setdefault(name, {})[template.id] = derivation
+    for name, column in dataset.columns.items():
+        own = {k: v for k, v in column.fields.items() if k not in ("derivation", "submission")}
+        facts[f"variable/{name}"] = (
+            own
+            | _prefixed(column.submission)
+            | {
+                "rule": [column.derivation, set_by[name]],
+                "written": name not in dataset.working_columns,
+            }
+        )
+    facts |= {f"lookup/{name}": {WHOLE: lookup.fields} for name, lookup in dataset.lookups.items()}
+    shared: dict[str, dict[str, Any]] = {
+        "codelist": dataset.codelists,
+        "function": dataset.functions,
+        "document": dataset.documents,
+    }
+    for kind, things in shared.items():
+        facts |= {f"{kind}/{name}": {WHOLE: thing} for name, thing in things.items()}
+    return facts
+
+
+def _dataset_facts(dataset: Dataset) -> Data:
+    output = dataset.output
+    files = {k: v for k, v in output.items() if k not in ("columns", "order_by", "decimals")}
+    return {
+        **{k: v for k, v in dataset.fields.items() if k not in _HELD_ELSEWHERE},
+        **_prefixed(dataset.submission),
+        "model": dataset.model,
+        "records": [dataset.base, dataset.fields.get("filter"), [t.id for t in dataset.templates]],
+        "columns": output["columns"],
+        "order_by": output.get("order_by"),
+        "decimals": output.get("decimals"),
+        "output": files,
+    }
+
+
+def _prefixed(submission: Data) -> Data:
+    return {f"submission.{name}": value for name, value in submission.items()}

@@ -1,0 +1,1 @@
+"""What git and the sign-off records say about a spec."""

@@ -1,0 +1,184 @@
+"""Reading a repository without changing it."""
+
+import bisect
+import os
+import re
+import subprocess
+from collections import defaultdict
+from collections.abc import Iterator
+from dataclasses import dataclass, field
+from pathlib import Path
+from typing import NamedTuple, Self
+
+from yamaa_docs.support.files import MAX_TEXT_BYTES
+from yamaa_docs.support.problems import InputError
+
+_YAML = (":(glob,icase)**/*.yaml", ":(glob,icase)**/*.yml")
+_LOCKS = (":(glob)**/*.lock", ":(glob)**/*lock*.toml")
+_RAW = ("--raw", "-z", "-M", "-l0", "--no-abbrev", "--no-relative", "--no-ext-diff")
+_FORMAT = "--format=%H%x00%as%x00%aN%x00%s%x00%D"
+_ADDRESS = re.compile(r"<?([^\s<@]*)@[^\s>]*>?")
+
+
+class Commit(NamedTuple):
+    id: str
+    date: str
+    author: str
+    subject: str
+    tags: tuple[str, ...]
+    position: int
+
+
+class Edit(NamedTuple):
+    """A path's content from commit number `at` on; None once it is gone."""
+
+    at: int
+    blob: str | None
+    renamed_from: str | None = None
+    renamed_to: str | None = None
+
+
+@dataclass
+class Log:
+    """The first-parent line, oldest first, and what it did to each file."""
+
+    commits: list[Commit] = field(default_factory=list)
+    edits: dict[str, list[Edit]] = field(default_factory=lambda: defaultdict(list))
+
+    def last_edit(self, path: str, index: int) -> Edit | None:
+        """The latest edit of a path at or before a commit."""
+        edits = self.edits.get(path, [])
+        position = bisect.bisect_right(edits, index, key=lambda edit: edit.at)
+        return edits[position - 1] if position else None
+
+
+class Repository:
+    """Use it in a `with` block, which ends the process that serves file contents."""
+
+    def __init__(self, root: Path) -> None:
+        self.root = root
+        self._reader: subprocess.Popen[bytes] | None = None
+        self._blobs: dict[str, bytes | None] = {}
+        # A hook's GIT_DIR would point at another repository; a partial clone must not fetch.
+        inherited = {"GIT_DIR", "GIT_WORK_TREE", "GIT_INDEX_FILE"}
+        self._environment = {k: v for k, v in os.environ.items() if k not in inherited}
+        self._environment |= {"GIT_OPTIONAL_LOCKS": "0", "GIT_NO_LAZY_FETCH": "1", "LC_ALL": "C"}
+
+    def __enter__(self) -> Self:
+        return self
+
+    def __exit__(self, *_: object) -> None:
+        if self._reader:
+            self._reader.communicate()
+
+    def is_incomplete(self) -> bool:
+        if self._ask("rev-parse", "--is-shallow-repository").strip() == "true":
+            return True
+        promisors = r"^(remote\..*\.promisor|extensions\.partialclone)$"
+        found = self._ask("config", "--get-regexp", promisors, may_fail=True).splitlines()
+        return any(not line.endswith(" false") for line in found)
+
+    def commit_of(self, revision: str) -> str | None:
+        found = self._ask(
+            "rev-parse",
+            "--verify",
+            "-q",
+            "--end-of-options",
+            f"{revision}^{{commit}}",
+            may_fail=True,
+        )
+        return found.strip() if re.fullmatch(r"[0-9a-f]+\s*", found) else None
+
+    def log(self, also: list[str]) -> Log:
+        """Every commit, read in one pass, with its edits to YAML files and to `also`."""
+        log = Log()
+        if self.commit_of("HEAD") is None:
+            return log
+        text = self._ask(
+            *("-c", "log.follow=false", "log", "--first-parent", "--diff-merges=first-parent"),
+            *("--sparse", "--full-history", "--root", "--reverse", *_RAW, _FORMAT),
+            *("--no-show-signature", "--no-color", "--encoding=UTF-8"),
+            *("--decorate=short", "--decorate-refs=refs/tags/", "HEAD", "--"),
+            *(*_YAML, *_LOCKS, *(f":(literal){path}" for path in also)),
+        )
+        words = iter(text.split("\0")[:-1])
+        for word in words:
+            if word.lstrip("\n").startswith(":"):
+                for path, edit in _edits(word, words, len(log.commits) - 1):
+                    log.edits[path].append(edit)
+            else:
+                date, author, subject, refs = (next(words) for _ in range(4))
+                tags = tuple(ref.removeprefix("tag: ") for ref in refs.split(", ") if ref)
+                who, position = _name_only(author), len(log.commits)
+                log.commits.append(Commit(word.strip(), date, who, subject, tags, position))
+        return log
+
+    def renames(self, before: str, after: str | None) -> dict[str, str]:
+        """The old path for each new one. With no `after`, the renames that are staged."""
+        command = ("diff-tree", "-r") if after else ("diff-index", "--cached")
+        revisions = (before, after) if after else (before,)
+        text = self._ask(*command, *_RAW, "--diff-filter=R", *revisions, "--", *_YAML)
+        words = text.split("\0")
+        return dict(zip(words[2::3], words[1::3], strict=False))
+
+    def tree(self, commit: str) -> dict[str, str]:
+        """The blob of each regular file in a commit."""
+        entries = (e.split("\t", 1) for e in self._ask("ls-tree", "-rz", commit).split("\0")[:-1])
+        return {path: about.split()[2] for about, path in entries if about.startswith("100")}
+
+    def read(self, blob: str) -> bytes | None:
+        if blob not in self._blobs:
+            self._blobs[blob] = self._read(blob)
+        return self._blobs[blob]
+
+    def _read(self, blob: str) -> bytes | None:
+        self._reader = self._reader or subprocess.Popen(
+            ["git", "cat-file", "--batch"],
+            cwd=self.root,
+            env=self._environment,
+            stdin=subprocess.PIPE,
+            stdout=subprocess.PIPE,
+            stderr=subprocess.DEVNULL,
+        )
+        requests, answers = self._reader.stdin, self._reader.stdout
+        assert requests and answers
+        requests.write(f"{blob}\n".encode())
+        requests.flush()
+        header = answers.readline().split()
+        if len(header) != 3:
+            return None
+        size = int(header[2])
+        if size <= MAX_TEXT_BYTES:
+            return answers.read(size + 1)[:-1]
+        for start in range(0, size + 1, MAX_TEXT_BYTES):
+            answers.read(min(MAX_TEXT_BYTES, size + 1 - start))
+        return None
+
+    def _ask(self, *words: str, may_fail: bool = False) -> str:
+        try:
+            done = subprocess.run(
+                ["git", *words], cwd=self.root, env=self._environment, capture_output=True
+            )
+        except OSError as error:
+            raise InputError(self.root, "git cannot be run. Install it.") from error
+        if done.returncode and not may_fail:
+            cause = done.stderr.decode(errors="replace").strip().partition("\n")[0]
+            raise InputError(self.root, f"git cannot read the repository ({cause}).")
+        return done.stdout.decode(errors="replace")
+
+
+def _edits(word: str, words: Iterator[str], index: int) -> Iterator[tuple[str, Edit]]:
+    _, mode, _, blob, status = word.split()
+    path = next(words)
+    content = blob if mode.startswith("100") else None
+    if status[0] == "R":
+        moved_to = next(words)
+        yield path, Edit(index, None, renamed_to=moved_to)
+        yield moved_to, Edit(index, content, renamed_from=path)
+    else:
+        yield path, Edit(index, content)
+
+
+def _name_only(author: str) -> str:
+    """Some people set their address as their name, and an address is never published."""
+    return _ADDRESS.sub("", author).strip() or _ADDRESS.sub(r"\1", author)

@@ -1,0 +1,147 @@
+"""The commits that touched a spec or anything it depends on, with the files as they then were."""
+
+from collections import defaultdict
+from dataclasses import dataclass, field
+from pathlib import Path
+from typing import NamedTuple
+
+from yamaa_docs.history.git import Commit, Log, Repository
+from yamaa_docs.spec.classify import YAML_SUFFIXES
+from yamaa_docs.spec.discover import repository_of
+from yamaa_docs.spec.load import Entry
+from yamaa_docs.spec.references import dependencies, from_disk, top_level
+from yamaa_docs.support.problems import InputError, Problem, relative
+
+INCOMPLETE = (
+    "this clone is shallow or partial, so no version numbers are shown. Fetch the whole history: "
+    "set fetch-depth: 0 (and no filter) on the checkout step, or run git fetch --unshallow."
+)
+
+
+class Revision(NamedTuple):
+    """Paths are relative to the repository. `tags` include those of later, unrelated commits."""
+
+    commit: Commit
+    tags: tuple[str, ...]
+    entry: str
+    project: str | None
+    blobs: tuple[tuple[str, str], ...]
+
+
+@dataclass
+class Past:
+    """`revisions` are oldest first. `gap` says why a history that exists cannot be shown."""
+
+    root: Path | None = None
+    revisions: list[Revision] = field(default_factory=list)
+    gap: str = ""
+    contents: dict[str, bytes] = field(default_factory=dict, repr=False)
+
+
+def read_pasts(entries: list[Entry]) -> tuple[dict[Entry, Past], list[Problem]]:
+    pasts, problems = dict.fromkeys(entries, Past()), []
+    by_root: dict[Path, list[Entry]] = defaultdict(list)
+    for entry in pasts:
+        if root := repository_of(entry.path.parent):
+            by_root[root].append(entry)
+    for root, held in by_root.items():
+        try:
+            with Repository(root) as repository:
+                if repository.is_incomplete():
+                    raise InputError(root, INCOMPLETE)
+                pasts |= _pasts_in(repository, held)
+        except InputError as error:
+            problems.append(error.problem._replace(is_notice=True))
+            is_shallow = error.problem.message == INCOMPLETE
+            gap = "the clone is shallow or partial" if is_shallow else "git could not read it"
+            pasts |= dict.fromkeys(held, Past(gap=gap))
+    return pasts, problems
+
+
+def _pasts_in(repository: Repository, entries: list[Entry]) -> dict[Entry, Past]:
+    root = repository.root
+    needed = {path for e in entries for path in dependencies(e.path, e.project, from_disk)}
+    unusual = [
+        p for p in needed if p.suffix.lower() not in YAML_SUFFIXES and p.is_relative_to(root)
+    ]
+    log = repository.log(sorted(relative(path, root) for path in unusual))
+    staged = repository.renames("HEAD", None) if log.commits else {}
+    tagged = [(index, commit.tags) for index, commit in enumerate(log.commits) if commit.tags]
+    walker = _Walker(repository, log, staged, tagged)
+    return {entry: walker.past_of(entry) for entry in entries}
+
+
+@dataclass
+class _Walker:
+    repository: Repository
+    log: Log
+    staged: dict[str, str]
+    tagged: list[tuple[int, tuple[str, ...]]]
+
+    def past_of(self, entry: Entry) -> Past:
+        """Walk back from the newest commit, jumping to the last edit of any file then in use."""
+        root = self.repository.root
+        past = Past(root)
+        index = len(self.log.commits) - 1
+        spec = self.committed_name(entry.path)
+        project = self.committed_name(entry.project) if entry.project else None
+        while spec and self.blob(spec, index):
+            used = self.files_used(spec, project, index)
+            edits = (self.log.last_edit(path, index) for path in used)
+            changed = max(edit.at for edit in edits if edit)
+            blobs = {path: blob for path in sorted(used) if (blob := self.blob(path, changed))}
+            past.contents |= {blob: self.repository.read(blob) or b"" for blob in blobs.values()}
+            tags = tuple(t for at, names in self.tagged if changed <= at <= index for t in names)
+            through = project if project in blobs else None
+            commit = self.log.commits[changed]
+            past.revisions.append(Revision(commit, tags, spec, through, tuple(blobs.items())))
+            project = project and (self.renamed_from(project, changed) or project)
+            spec, index = self.before(spec, changed)
+        past.revisions.reverse()
+        return past
+
+    def committed_name(self, path: Path) -> str | None:
+        name = relative(path, self.repository.root)
+        old = self.staged.get(name)
+        if old is None:
+            return name
+        then = self.content(old, len(self.log.commits) - 1)
+        return old if _domain(then) == _domain(from_disk(path)) else None
+
+    def files_used(self, spec: str, project: str | None, index: int) -> list[str]:
+        root = self.repository.root
+
+        def read(path: Path) -> bytes | None:
+            return self.content(relative(path, root), index)
+
+        found = dependencies(root / spec, root / project if project else None, read)
+        return [relative(path, root) for path in found]
+
+    def before(self, spec: str, index: int) -> tuple[str | None, int]:
+        """The spec's path before a commit, and the last commit at which it had that path."""
+        earlier, at = self.renamed_from(spec, index), index - 1
+        if earlier is None and self.blob(spec, at):
+            return spec, at
+        gone = self.log.last_edit(spec, at)
+        if earlier is None and gone and not gone.renamed_to:
+            earlier, at = spec, gone.at - 1
+        # Git pairs files by likeness alone, so a rename or a return must keep the dataset's name.
+        if earlier and _domain(self.content(earlier, at)) == _domain(self.content(spec, index)):
+            return earlier, at
+        return None, at
+
+    def renamed_from(self, path: str, index: int) -> str | None:
+        edit = self.log.last_edit(path, index)
+        return edit.renamed_from if edit and edit.at == index else None
+
+    def blob(self, path: str, index: int) -> str | None:
+        edit = self.log.last_edit(path, index)
+        return edit.blob if edit else None
+
+    def content(self, path: str, index: int) -> bytes | None:
+        blob = self.blob(path, index)
+        return self.repository.read(blob) if blob else None
+
+
+def _domain(content: bytes | None) -> object:
+    return top_level(content or b"").get("domain")

@@ -1,0 +1,30 @@
+"""The spec files of a commit, written to a scratch folder for the engine to read."""
+
+import posixpath
+from pathlib import Path
+
+from yamaa_docs.history.git import Repository
+from yamaa_docs.spec.classify import YAML_SUFFIXES
+from yamaa_docs.spec.references import project_files, references_in
+
+
+def write_snapshot(repository: Repository, commit: str, tree: Path) -> Path:
+    """Every YAML file, and any other that one of them names. No data is written."""
+    blobs = repository.tree(commit)
+    pending = [path for path in blobs if path.lower().endswith(YAML_SUFFIXES)]
+    written = set(pending)
+    tree.mkdir()
+    for path in pending:
+        content = repository.read(blobs[path])
+        if content is None or ".." in path.split("/"):
+            continue
+        (tree / path).parent.mkdir(parents=True, exist_ok=True)
+        (tree / path).write_bytes(content)
+        named = [name for names in references_in(content) for name in names]
+        named += project_files(content) if b"environments" in content else []
+        others = {
+            posixpath.normpath(posixpath.join(posixpath.dirname(path), name)) for name in named
+        }
+        pending += sorted(other for other in others - written if other in blobs)
+        written |= others
+    return tree

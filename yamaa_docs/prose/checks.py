@@ -1,0 +1,160 @@
+"""Verifications in words."""
+
+from collections.abc import Callable, Iterator
+from typing import Any, NamedTuple
+
+from yamaa_docs.prose.conditions import condition
+from yamaa_docs.prose.conventions import Convention
+from yamaa_docs.prose.derivations import join_notes
+from yamaa_docs.prose.expressions import pattern
+from yamaa_docs.prose.fields import Fields, NoWordsError, as_written, chosen
+from yamaa_docs.prose.phrase import (
+    Name,
+    Phrase,
+    all_of,
+    counted,
+    is_one_line,
+    joined,
+    number,
+    paragraph,
+    say,
+    sentence,
+)
+from yamaa_docs.prose.variables import Prose
+from yamaa_docs.prose.wording import Wording
+from yamaa_docs.spec.parser import Apply, parse, walk
+from yamaa_docs.spec.reads import Scope
+
+SEVERITIES = {"error": "Error: stops the run", "warning": "Warning: reported only"}
+
+
+class Check(NamedTuple):
+    subject: str
+    applies_to: Phrase
+    id: str
+    words: Phrase
+    severity: str
+
+
+def all_checks(prose: Prose) -> Iterator[Check]:
+    dataset = prose.dataset
+    for column in dataset.columns.values():
+        yield from checks_of(f"variable/{column.name}", column.verifications, prose)
+    for lookup in dataset.lookups.values():
+        yield from checks_of(f"lookup/{lookup.id}", lookup.fields.get("verifications", []), prose)
+    yield from checks_of("field/verifications", dataset.fields.get("verifications", []), prose)
+
+
+def checks_of(subject: str, written: list[Any], prose: Prose) -> Iterator[Check]:
+    kind, _, name = subject.partition("/")
+    applies_to = say("Dataset" if kind == "field" else Name(name, subject))
+    for check in written:
+        w = prose.at(subject, Scope(prose.dataset.base, lookup=name if kind == "lookup" else None))
+        verification, given = (check, {}) if isinstance(check, str) else next(iter(check.items()))
+        fields = Fields(given)
+        try:
+            severity = fields.choice("severity", SEVERITIES, "error")
+            words = paragraph(
+                chosen(verification, VERIFICATIONS)(fields, applies_to, w), *join_notes(w)
+            )
+            yield Check(subject, applies_to, fields.get("id", ""), w.whole(words, fields), severity)
+        except NoWordsError:
+            yield Check(subject, applies_to, "", w.unworded(as_written(check)), "")
+
+
+def not_missing(check: Fields, name: Phrase, w: Wording) -> Phrase:
+    where = say(" where ", condition(check["when"], w)) if "when" in check else None
+    if "max_fraction" in check:
+        share = _percent(check["max_fraction"])
+        return sentence(name, f" may be missing on at most {share} of the records", where)
+    return sentence(name, " must not be missing", where and say(" on records", where))
+
+
+def allowed_values(check: Fields, name: Phrase, w: Wording) -> Phrase:
+    values = [w.value(allowed) for allowed in check["values"] if allowed is not None]
+    verb = " must be missing or " if len(values) == 1 else " must be missing or one of "
+    return sentence(name, verb if values else " must be missing", joined(values, ", "))
+
+
+def matches(check: Fields, name: Phrase, w: Wording) -> Phrase:
+    return sentence(name, " must be missing or have a match for ", pattern(check["pattern"], w))
+
+
+def max_length(check: Fields, name: Phrase, w: Wording) -> Phrase:
+    return sentence(name, f" must have at most {counted(check['max'], 'character')}")
+
+
+def range_(check: Fields, name: Phrase, w: Wording) -> Phrase:
+    return sentence(name, " must be missing or ", _bounds(check, "min", "max", number))
+
+
+def unique(check: Fields, name: Phrase, w: Wording) -> Phrase:
+    records = "No two records" + " that pass the lookup's filter" * bool(w.lookup)
+    variables = all_of(map(w.variable, check["columns"]))
+    return paragraph(
+        say(records, " may have the same ", variables), "Missing values count as equal"
+    )
+
+
+def all_or_none(check: Fields, name: Phrase, w: Wording) -> Phrase:
+    variables = all_of(map(w.variable, check["columns"]))
+    return sentence("On each record, ", variables, " must be all missing or all present")
+
+
+def assert_(check: Fields, name: Phrase, w: Wording) -> Phrase:
+    records = say("On every record")
+    if "when" in check:
+        records = say(records, " where ", condition(check["when"], w))
+    require = say(
+        ", " if is_one_line(records) else None, "require that ", condition(check["require"], w)
+    )
+    can_be_unknown = _has_comparison(check["require"])
+    return paragraph(say(records, require), "An unknown result fails the check" * can_be_unknown)
+
+
+def _has_comparison(text: str) -> bool:
+    always_known = ("AND", "OR", "NOT", "IS NULL")
+    return any(isinstance(n, Apply) and n.operator not in always_known for n in walk(parse(text)))
+
+
+def row_count(check: Fields, name: Phrase, w: Wording) -> Phrase:
+    grouping = all_of(map(w.variable, check.get("group_by", [])))
+    whole = "each group" if grouping else "the dataset"
+    share = _bounds(check, "min_fraction", "max_fraction", _percent)
+    limits = [_bounds(check, "min", "max", str), share and f"{share} of all its records"]
+    sentences = [say(f"The number of records in {whole} must be ", joined(limits, ", and "))]
+    if grouping:
+        w.rely_on(Convention.GROUPS)
+        sentences.insert(0, say("Group the records by ", grouping))
+    if "filter" in check:
+        sentences.append(say("Count only the records where ", condition(check["filter"], w)))
+    if "when" in check:
+        which = "only the groups that have" if grouping else "this only if there is"
+        sentences.append(say(f"Check {which} a record where ", condition(check["when"], w)))
+    return paragraph(*sentences)
+
+
+def _bounds(check: Fields, low: str, high: str, shown: Callable[[float], str]) -> str:
+    if low in check and high in check and check[low] == check[high]:
+        return f"exactly {shown(check[low])}"
+    words = {low: "at least", high: "at most"}
+    return " and ".join(
+        f"{words[bound]} {shown(check[bound])}" for bound in words if bound in check
+    )
+
+
+def _percent(fraction: float) -> str:
+    return f"{number(round(fraction * 100, 10))}%"
+
+
+VERIFICATIONS: dict[str, Callable[[Fields, Phrase, Wording], Phrase]] = {
+    "all_or_none": all_or_none,
+    "allowed_values": allowed_values,
+    "assert": assert_,
+    "matches": matches,
+    "max_length": max_length,
+    "not_missing": not_missing,
+    "range": range_,
+    "row_count": row_count,
+    "unique": unique,
+}

@@ -1,0 +1,157 @@
+"""Named lookups: what they search, how they match, and which record they keep."""
+
+from typing import NamedTuple
+
+from yamaa_docs.prose.clauses import STOPS, kept, key_tests
+from yamaa_docs.prose.conditions import condition, grouped, worded
+from yamaa_docs.prose.conventions import Convention
+from yamaa_docs.prose.derivations import join_notes, typed_field
+from yamaa_docs.prose.expressions import operand
+from yamaa_docs.prose.fields import Fields
+from yamaa_docs.prose.operations.dates import CALENDAR_UNITS
+from yamaa_docs.prose.phrase import Name, Phrase, all_of, bullets, paragraph, say, sentence, stacked
+from yamaa_docs.prose.variables import Prose
+from yamaa_docs.prose.wording import Wording
+from yamaa_docs.spec.model import SELF, Lookup, Operation, expression
+from yamaa_docs.spec.names import key_pairs
+from yamaa_docs.spec.parser import Ref
+from yamaa_docs.spec.reads import Scope
+from yamaa_docs.spec.types import UNKNOWN
+
+LOOKUP_PARTS = ("Dataset", "Match", "Added fields", "Filter", "Record kept", "If there is none")
+_DISTANCES = {unit: words for unit, (words, _) in CALENDAR_UNITS.items()}
+_DISTANCES |= {"second": "seconds", "minute": "minutes", "hour": "hours"}
+
+
+class LookupWords(NamedTuple):
+    dataset: Phrase
+    match: Phrase
+    added_fields: Phrase
+    filter: Phrase
+    record_kept: Phrase
+    if_none: Phrase
+
+
+def lookup_words(lookup: Lookup, prose: Prose) -> LookupWords:
+    fields, subject = Fields(lookup.fields), f"lookup/{lookup.id}"
+    fields.covered("id", "dataset", "derivations", "verifications")
+    inside = prose.at(subject, Scope(prose.dataset.base, lookup=lookup.id))
+    current = _current_side(lookup, prose.at(subject))
+    dataset = _searched(lookup, fields, current)
+    added = _added_fields(lookup, inside)
+    test: Phrase = ("No filter.",)
+    if "filter" in fields:
+        testing = inside.but(joins={})
+        test = paragraph(condition(fields["filter"], testing), *join_notes(testing))
+    if lookup.paired_with:
+        match = _pairing(lookup, lookup.paired_with, fields, inside)
+        order = say(
+            current.source(lookup.dataset), ", then of ", current.source(fields["inner_join"])
+        )
+        chosen = sentence("Every pair that passes the filter, in the order of ", order)
+        if_none: Phrase = ("A record with no partner is left out.",)
+    elif "key" not in fields:
+        match, if_none = ("Not matched: a template or another lookup takes all its records.",), ()
+        chosen = ("Every record that passes the filter, in stored order.",)
+    else:
+        current.rely_on(Convention.LOOKUPS)
+        if lookup.dataset != SELF:
+            current.rely_on(Convention.WHOLE_INPUT)
+        match = _match(lookup, fields, current, inside)
+        chosen, if_none = _choice(fields, current, inside), _if_none(fields, current)
+    return LookupWords(current.whole(dataset, fields), match, added, test, chosen, if_none)
+
+
+def _searched(lookup: Lookup, fields: Fields, w: Wording) -> Phrase:
+    if lookup.dataset == SELF:
+        searched = paragraph(
+            "This dataset's own records",
+            "A rule or condition of a template sees only the records of earlier templates; any "
+            "other rule sees all records, the current one included",
+        )
+    elif lookup.paired_with:
+        searched = say("Pairs of ", w.source(lookup.dataset), " and ", w.source(lookup.paired_with))
+    else:
+        searched = say(w.source(lookup.dataset))
+    if "columns" not in fields:
+        return searched
+    return paragraph(searched, say("Only ", all_of(map(Name, fields["columns"])), " may be read"))
+
+
+def _added_fields(lookup: Lookup, w: Wording) -> Phrase:
+    if not lookup.derivations:
+        return ()
+    items = (
+        say(w.name(Ref(None, name)), ": ", typed_field(written, w))
+        for name, written in lookup.derivations.items()
+    )
+    when = (
+        "Each pair has only these fields:"
+        if lookup.paired_with
+        else "For each record, before the filter:"
+    )
+    return say(when, bullets(items))
+
+
+def _match(lookup: Lookup, fields: Fields, current: Wording, inside: Wording) -> Phrase:
+    same, tests = key_tests(lookup.dataset, key_pairs(fields["key"]), fields, current, inside)
+    shared = [say("the same ", same, " as this record")] if same else []
+    notes = [
+        say("When lookup ", current.source(reader.id), ' reads it, "this record" is that ')
+        + say("lookup's ", current.source(reader.dataset), " record, and a name without a prefix ")
+        + say("is one of its fields")
+        for reader in _readers(lookup, current)
+    ]
+    return paragraph(worded(grouped(True, [*shared, *tests])), *notes)
+
+
+def _readers(lookup: Lookup, w: Wording) -> list[Lookup]:
+    users = w.ledger.reads.users[lookup.id]
+    return [other for other in w.dataset.lookups.values() if f"lookup/{other.id}" in users]
+
+
+def _current_side(lookup: Lookup, w: Wording) -> Wording:
+    """A lookup that only other lookups read matches their fields, which need not be variables."""
+    if len(_readers(lookup, w)) < len(w.ledger.reads.users[lookup.id]):
+        return w
+    named = w.ledger.reads.names.in_selection(lookup.fields, lookup.id)
+    return w.but(own={ref.name: UNKNOWN for ref, _ in named if ref.dataset is None})
+
+
+def _pairing(lookup: Lookup, right: str, fields: Fields, w: Wording) -> Phrase:
+    key = fields["key"]
+    key = key if isinstance(key, dict) else {name: f"{lookup.dataset}.{name}" for name in key}
+    return sentence(worded(grouped(True, key_tests(right, key, fields, w, w)[1])))
+
+
+def _choice(fields: Fields, current: Wording, inside: Wording) -> Phrase:
+    if "keep" in fields:
+        return sentence(kept(fields, inside))
+    if "nearest" not in fields:
+        return paragraph("The only one", f"Finding several {STOPS}, even if they are identical")
+    nearest = fields.part("nearest")
+    date, target = inside.name(Ref(None, nearest["source"])), expression(nearest["to"])
+    if isinstance(target, Operation):
+        to = say("this value:", bullets([current.derive(nearest["to"], current)]))
+    else:
+        to = operand(target, current.but(marks_current=fields["dataset"]))
+    unit = nearest.choice("unit", _DISTANCES)
+    return paragraph(
+        say("The one whose ", date, f" is nearest, in {unit} before or after, to ", to),
+        CALENDAR_UNITS.get(nearest["unit"], ("", None))[1],
+        say("Ties go to the earlier ", date, ", then to the record stored first"),
+        say("A record with ", date, " missing is never kept, and a missing target finds no record"),
+    )
+
+
+def _if_none(fields: Fields, w: Wording) -> Phrase:
+    absent = fields.get("absent")
+    if fields.get("require_match"):
+        return sentence(f"That {STOPS}")
+    return sentence("Every field read from it is ", w.value(absent))
+
+
+def lookup_paragraph(lookup: Lookup, prose: Prose) -> Phrase:
+    """The whole lookup in one cell."""
+    parts = zip(LOOKUP_PARTS, lookup_words(lookup, prose), strict=True)
+    return stacked(say(f"{title}: ", words) for title, words in parts if words)

@@ -1,0 +1,172 @@
+"""Submission metadata in words. An author's own text is passed on unchanged."""
+
+from typing import Any, NamedTuple
+
+from yamaa_docs.prose.conventions import Convention
+from yamaa_docs.prose.fields import Fields
+from yamaa_docs.prose.phrase import Exact, Name, Phrase, all_of, joined, say, stacked
+from yamaa_docs.prose.wording import Wording
+from yamaa_docs.spec.model import Data
+
+_YES_NO = {True: "Yes", False: "No"}
+_NEGATIVE = (" ≠ ", " is not one of ")
+_COMPARATORS = {None: (" = ", " is one of "), "NE": _NEGATIVE, "NOTIN": _NEGATIVE}
+_PAGES = {"PhysicalRef": "page", "NamedDestination": "at"}
+_SIMPLE_VARIABLE_FIELDS = {
+    "role": "Role",
+    "mandatory": "Mandatory",
+    "data_type": "Define data type",
+    "significant_digits": "Significant digits",
+    "display_format": "Display format",
+    "inventory_vocabulary": "Must name a dataset of the study",
+}
+_SIMPLE_DATASET_FIELDS = {
+    "label": "Label",
+    "class": "Class",
+    "subclass": "Subclass",
+    "structure": "Structure",
+    "domain": "Domain",
+    "standard": "Standard",
+    "repeating": "Repeating",
+    "reference_data": "Reference data",
+    "has_no_data": "Has no data",
+}
+
+
+class VariableMetadata(NamedTuple):
+    """The parts that have a column of their own, and `other` for all the rest."""
+
+    length: str
+    core: str
+    codelist: Phrase
+    origins: list[str]
+    method: Phrase
+    comment: Phrase
+    other: list[Phrase]
+
+
+def variable_metadata(submission: Data, w: Wording) -> VariableMetadata:
+    fields = Fields(submission)
+    fields.covered("value_level", "id", "where", "label")
+    if {"length", "codelist", "mandatory"} & set(submission) or submission.get("core") == "Req":
+        w.rely_on(Convention.ENFORCED)
+    origins = fields.parts("origins")
+    codelist = fields.get("codelist")
+    words = VariableMetadata(
+        str(fields.get("length", "")),
+        fields.get("core", ""),
+        say(codelist and Name(codelist, f"codelist/{codelist}")),
+        list(dict.fromkeys(origin["type"] for origin in origins)),
+        _method(fields, w),
+        comment(fields, w),
+        [say(f"{title}: {text}") for title, text in _simple(fields, _SIMPLE_VARIABLE_FIELDS)]
+        + [_origin(origin, w) for origin in origins if len(origin.given) > 1],
+    )
+    words.other.extend(map(w.unworded, fields.unread()))
+    return words
+
+
+def dataset_metadata(w: Wording) -> list[tuple[str, Phrase]]:
+    fields = Fields(w.dataset.submission)
+    rows = [(title, say(text)) for title, text in _simple(fields, _SIMPLE_DATASET_FIELDS)]
+    rows.append(("Comment", comment(fields, w)))
+    rows.append(("Annotations", stacked(annotations(w.dataset.fields))))
+    rows += (("Other metadata", w.unworded(written)) for written in fields.unread())
+    return [(title, words) for title, words in rows if words]
+
+
+def annotations(holder: Data) -> list[Phrase]:
+    return [say(f"{name}: {text}") for name, text in holder.get("metadata", {}).items()]
+
+
+def comment(fields: Fields, w: Wording) -> Phrase:
+    part = _long_form(fields, "comment", "text")
+    return joined([_authored(part.get("text", "")), _documents(part, w)], " ")
+
+
+def where_clause(where: Data, w: Wording) -> Phrase:
+    tests = []
+    for name, given in where.items():
+        test = Fields(given)
+        values = joined(map(w.value, test["values"]), ", ")
+        one, many = test.choice("comparator", _COMPARATORS)
+        tests.append(
+            w.whole(say(w.variable(name), one if len(test["values"]) == 1 else many, values), test)
+        )
+    return joined(tests, " and ")
+
+
+def _simple(fields: Fields, titles: dict[str, str]) -> list[tuple[str, str]]:
+    given = ((title, fields[name]) for name, title in titles.items() if name in fields)
+    return [(title, _YES_NO[v] if isinstance(v, bool) else str(v)) for title, v in given]
+
+
+def _long_form(fields: Fields, name: str, short: str) -> Fields:
+    given = fields.get(name, {})
+    return fields.within({short: given} if isinstance(given, str) else given)
+
+
+def _authored(text: str) -> Phrase:
+    return stacked(text.strip().splitlines())
+
+
+def _method(fields: Fields, w: Wording) -> Phrase:
+    if "method" not in fields:
+        return ()
+    method = _long_form(fields, "method", "description")
+    kind = method.choice("type", {"Computation": None, "Imputation": "imputation"}, "Computation")
+    about = joined([method.get("name"), kind], ", ")
+    code = method.part("expression")
+    return stacked(
+        [
+            say(
+                "Author's method",
+                say(" (", about, ")") * bool(about),
+                ": ",
+                _authored(method["description"]),
+            ),
+            say(f"Author's code ({code['context']}): ", Exact(code["code"].strip()))
+            if code.given
+            else None,
+            _documents(method, w),
+        ]
+    )
+
+
+def _origin(origin: Fields, w: Wording) -> Phrase:
+    source = origin.get("source")
+    details = [
+        source and f"source {source}",
+        _authored(origin.get("description", "")),
+        _documents(origin, w),
+    ]
+    return say(f"Origin {origin['type']}: ", joined(details, "; "))
+
+
+def _documents(holder: Fields, w: Wording) -> Phrase:
+    cited = [_citation(holder, given, w) for given in holder.get("documents", [])]
+    return say("See ", all_of(cited), ".") if cited else ()
+
+
+def _citation(holder: Fields, given: Any, w: Wording) -> Phrase:
+    fields = holder.within({"document": given} if isinstance(given, str) else given)
+    title = w.dataset.documents.get(fields["document"], fields["document"])
+    pages = fields.part("pages")
+    if not pages.given:
+        return say(title)
+    named = f" ({pages['title']})" if "title" in pages else None
+    return say(f"{title}, {pages.choice('type', _PAGES)} {pages['refs']}", named)
+
+
+def metadata_lines(submission: Data, w: Wording) -> list[Phrase]:
+    """All of a variable's metadata, one line for each part."""
+    words = variable_metadata(submission, w)
+    titled = {
+        "Length": say(words.length),
+        "Core": say(words.core),
+        "Codelist": words.codelist,
+        "Origin": say(", ".join(words.origins)),
+        "Comment": words.comment,
+    }
+    lines = [say(f"{title}: ", part) for title, part in titled.items() if part]
+    return [*lines, *words.other, *([words.method] if words.method else [])]

@@ -1,0 +1,169 @@
+"""Where a dataset's records come from: its inputs, its base or templates, and their order."""
+
+from typing import NamedTuple
+
+from yamaa_docs.prose.clauses import STOPS, sort_order
+from yamaa_docs.prose.conditions import condition
+from yamaa_docs.prose.conventions import Convention
+from yamaa_docs.prose.derivations import TYPE_NAMES, join_notes
+from yamaa_docs.prose.fields import Fields
+from yamaa_docs.prose.phrase import Exact, Name, Phrase, all_of, counted, paragraph, say, sentence
+from yamaa_docs.prose.variables import Prose
+from yamaa_docs.spec.model import Input, Template
+from yamaa_docs.spec.names import VALUE
+from yamaa_docs.spec.parser import Apply, parse, walk
+
+
+class TemplateWords(NamedTuple):
+    built_from: Phrase
+    include_when: Phrase
+
+
+def keys(prose: Prose) -> Phrase:
+    names = all_of(map(prose.at("field/keys").variable, prose.dataset.keys))
+    return paragraph(names, f"A missing key, or two records with the same keys, {STOPS}")
+
+
+def one_record(prose: Prose) -> Phrase:
+    dataset, w = prose.dataset, prose.at("field/filter")
+    if dataset.templates:
+        count = len(dataset.templates)
+        return paragraph(
+            "Records are built by the template under Row construction"
+            if count == 1
+            else f"Records are built by the {count} templates under Row construction, one "
+            "template after another in the order listed",
+            "Records are never merged, and the variables that no template sets are then derived "
+            "on the records that were built",
+        )
+    base = w.source(dataset.base)
+    test = dataset.fields.get("filter")
+    kept = say("Keep only the ", base, " records where ", condition(test, w)) if test else None
+    if not dataset.collapses:
+        return paragraph(kept, say("One record for each ", "such " * bool(test), base, " record"))
+    key_names = all_of(map(w.variable, dataset.keys))
+    return paragraph(
+        kept,
+        say("One record for each different combination of ", key_names, " among ")
+        + say("those " if test else "the ", base, " records"),
+        say("Where several ", base, " records are behind one record, a field of ", base)
+        + say(" means their one non-missing value, field by field: none gives missing, and ")
+        + say(f"finding two different values {STOPS}"),
+    )
+
+
+def record_order(prose: Prose) -> Phrase:
+    dataset, w = prose.dataset, prose.at("field/output")
+    if dataset.templates:
+        built = say("as the templates build them")
+    else:
+        first = "as they first appear in " if dataset.collapses else "as in "
+        built = say(first, w.source(dataset.base))
+    if not dataset.output.get("order_by"):
+        return sentence("Not sorted: records stay ", built)
+    fields = Fields(dataset.output)
+    fields.covered(*(name for name in dataset.output if name != "order_by"))
+    order = sort_order(fields.parts("order_by"), w)
+    return w.whole(
+        paragraph(order, say("Before that sort, which comes last, records are ", built)), fields
+    )
+
+
+def output_file(prose: Prose) -> Phrase:
+    output, w = Fields(prose.dataset.output), prose.at("field/output")
+    output.covered("columns", "order_by", "decimals")
+    is_csv = output["path"].lower().endswith(".csv")
+    if is_csv:
+        w.rely_on(Convention.AS_TEXT)
+    words = paragraph(
+        Exact(output["path"]),
+        "A missing value is written as an empty field" if is_csv else None,
+        say("The run report is ", Exact(output["report"])) if "report" in output else None,
+    )
+    return w.whole(words, output)
+
+
+def output_rounding(prose: Prose) -> Phrase:
+    if "decimals" not in prose.dataset.output:
+        return ("Numbers are not rounded on output.",)
+    w = prose.at("field/output")
+    w.rely_on(Convention.ROUNDING)
+    rounded = [w.variable(c.name) for c in prose.dataset.output_columns if c.type == "float"]
+    places = counted(prose.dataset.output["decimals"], "decimal place")
+    return paragraph(
+        say(f"Numbers other than integers are written with exactly {places}")
+        + say(": ", all_of(rounded)) * bool(rounded),
+        "This happens only in the file; the rules use unrounded values",
+    )
+
+
+def input_words(given: Input, prose: Prose) -> Phrase:
+    fields, w = Fields(given.fields), prose.at(f"input/{given.name}")
+    w.rely_on(Convention.TEXT_FILES if given.format in ("csv", "xml") else Convention.STORED_TYPES)
+    by_type: dict[str, list[Name]] = {}
+    for name, kind in fields.get("types", {}).items():
+        by_type.setdefault(TYPE_NAMES.get(kind, kind), []).append(Name(name))
+    made_by = say(", made by the spec of ", Name(fields["schema"])) if "schema" in fields else None
+    empty = {"missing": None, "present": "Empty text is a value, not missing"}
+    if given.format != "csv":
+        empty["missing"] = "Empty text is missing"
+    words = paragraph(
+        say(Exact(fields["path"]), made_by),
+        "ODM XML, read as one record for each collected item; SourceOrdinal numbers them from 1"
+        * (given.format == "xml"),
+        *(say(f"Read as {kind}: ", all_of(names)) for kind, names in by_type.items()),
+        say("Join key: ", all_of(map(Name, fields["key"]))) if fields.get("key") else None,
+        f"A join that finds no record {STOPS}, unless the rule says what to use"
+        if fields.get("require_match")
+        else None,
+        say(
+            "The added field ", Name(fields["ordinal"]), " numbers its records 1, 2, 3, … as stored"
+        )
+        if "ordinal" in fields
+        else None,
+        fields.choice("empty_string", empty, "missing"),
+        f"Its text is encoded as {fields['encoding']}" if "encoding" in fields else None,
+        "The file begins with a byte-order mark" if fields.get("byte_order_mark") else None,
+    )
+    fields.covered("key")
+    return w.whole(words, fields)
+
+
+def template_words(template: Template, prose: Prose) -> TemplateWords:
+    fields = Fields(template.fields)
+    fields.covered("id", "dataset", "derivations", "group_by", "filter")
+    w = prose.at(f"template/{template.id}", prose.reads.scope_of(template))
+    driver = say("lookup " * (template.driver in prose.dataset.lookups), w.source(template.driver))
+    if template.group_by:
+        w.rely_on(Convention.GROUPS)
+        grouping = all_of(map(w.variable, template.group_by))
+        built = say("One record for each group of ", driver, " records with the same ", grouping)
+        built = sentence(built, ", in order of first appearance")
+    else:
+        built = sentence("One record for each record of ", driver, ", in its order")
+    if not template.filter:
+        return TemplateWords(w.whole(built, fields), ("Always.",))
+    if _can_stop(template, prose):
+        w.rely_on(Convention.DROPPED_RECORDS)
+    test = paragraph(
+        condition(template.filter, w),
+        *join_notes(w),
+        "Tested on the record that the whole group gives" if template.group_by else None,
+    )
+    return TemplateWords(w.whole(built, fields), test)
+
+
+def _can_stop(template: Template, prose: Prose) -> bool:
+    """Whether the template does more than copy fields and set constants of the right type."""
+    types = prose.at("").types
+    return any(
+        isinstance(given["value"], dict)
+        or types.of(given["value"]) - {prose.dataset.columns[name].type}
+        or (isinstance(given["value"], str) and _calculates(given["value"], template, prose))
+        for name, given in template.derivations.items()
+    )
+
+
+def _calculates(text: str, template: Template, prose: Prose) -> bool:
+    joins = any(r.dataset != template.driver for r, _ in prose.reads.names.in_(text, VALUE))
+    return joins or any(isinstance(node, Apply) for node in walk(parse(text)))

@@ -1,0 +1,96 @@
+"""The rule of a variable, wherever its derivations are written."""
+
+import functools
+from typing import NamedTuple
+
+from yamaa_docs.prose.derivations import conversion, derivation
+from yamaa_docs.prose.fields import Fields
+from yamaa_docs.prose.operations import derive
+from yamaa_docs.prose.phrase import (
+    Name,
+    Phrase,
+    bullets,
+    is_one_line,
+    joined,
+    paragraph,
+    plain,
+    say,
+    sentence,
+)
+from yamaa_docs.prose.wording import Ledger, Wording
+from yamaa_docs.spec.model import Column, Dataset, Template, expression
+from yamaa_docs.spec.parser import Ref
+from yamaa_docs.spec.reads import Placed, Reads, Scope
+
+
+class SharedRule(NamedTuple):
+    words: Phrase
+    templates: list[Template]
+
+
+class Prose:
+    """The words for one dataset. Each rule is worded once."""
+
+    def __init__(self, dataset: Dataset, reads: Reads | None = None) -> None:
+        self.dataset = dataset
+        self.reads = reads or Reads(dataset)
+        self.ledger = Ledger(dataset, self.reads)
+        self.rules = functools.cache(self._rules)
+
+    def at(self, subject: str, scope: Scope | None = None) -> Wording:
+        return Wording(self.ledger, subject, scope or Scope(self.dataset.base), derive)
+
+    def rule(self, name: str) -> Phrase:
+        """The full rule. One that only copies a working variable shows that variable's rule."""
+        column = source = self.dataset.columns[name]
+        chain: list[tuple[Column, Column]] = []
+        while (copied := self.copied_working_variable(source)) and len(chain) < 64:
+            chain.append((source, copied))
+            source = copied
+        if not chain:
+            return self.own_rule(column.name)
+        words = say("As working variable ", Name(source.name, f"variable/{source.name}"), ": ")
+        steps = (self._conversion(*step) for step in reversed(chain))
+        return paragraph(say(words, self.own_rule(source.name)), *steps)
+
+    def own_rule(self, name: str) -> Phrase:
+        rules = self.rules(name)
+        if len(rules) == 1:
+            return rules[0].words
+        items = [say(template_names(r.templates), ": ", sentence(r.words)) for r in rules]
+        if len(items) == 2 and all(is_one_line(i) and len(plain(i)) < 50 for i in items):
+            return say("By template. ", joined(items, " "))
+        return say("By template:", bullets(items))
+
+    def copied_working_variable(self, column: Column) -> Column | None:
+        first, *others = (placed.derivation for placed in self.reads.placed(column.name))
+        node = expression(first["value"])
+        if isinstance(node, Ref) and not node.dataset and all(d == first for d in others):
+            return self.dataset.working_columns.get(node.name)
+        return None
+
+    def _conversion(self, column: Column, copied: Column) -> Phrase | None:
+        fields = Fields(self.reads.placed(column.name)[0].derivation)
+        to, failure = conversion(
+            {copied.type}, column.type, fields, self.at(f"variable/{column.name}")
+        )
+        return paragraph(f"Then store it as {to}", failure) if to else None
+
+    def _rules(self, name: str) -> list[SharedRule]:
+        """Each different rule that a variable has, with the templates that share it."""
+        shared: dict[Phrase, list[Template]] = {}
+        for placed in self.reads.placed(name):
+            shared.setdefault(self._worded(name, placed), []).extend(placed.templates)
+        position = {template: index for index, template in enumerate(self.dataset.templates)}
+        return [
+            SharedRule(words, sorted(group, key=position.__getitem__))
+            for words, group in shared.items()
+        ]
+
+    def _worded(self, name: str, placed: Placed) -> Phrase:
+        w = self.at(f"variable/{name}", placed.scope)
+        return derivation(placed.derivation, self.dataset.columns[name].type, w)
+
+
+def template_names(templates: list[Template]) -> Phrase:
+    return joined((Name(template.id, f"template/{template.id}") for template in templates), ", ")

@@ -1,0 +1,1 @@
+"""The model and its phrases as tables that no format has touched yet."""

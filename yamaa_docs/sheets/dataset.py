@@ -1,0 +1,77 @@
+"""The Dataset sheet, and all of a definition's sheets in order."""
+
+from yamaa_docs.prose import records
+from yamaa_docs.prose.conventions import Convention
+from yamaa_docs.prose.fields import EXEMPT, Fields
+from yamaa_docs.prose.metadata import dataset_metadata
+from yamaa_docs.prose.phrase import Words
+from yamaa_docs.prose.variables import Prose
+from yamaa_docs.sheets.codelists import codelists_sheet
+from yamaa_docs.sheets.construction import checks_sheet, lookups_sheet, row_construction_sheet
+from yamaa_docs.sheets.table import Sheet
+from yamaa_docs.sheets.variables import mapping_sheet, value_level_sheet, working_sheet
+
+DATASET = "Dataset"
+
+_ROOT_FIELDS = ("domain", "model", "keys", "input", "base", "filter", "output", "columns", "rows")
+_ROOT_FIELDS_ELSEWHERE = ("intermediates", "verifications", "submission", "metadata")
+_COLUMN_FIELDS = ("name", "type", "label", "derivation", "verifications", "submission", "metadata")
+
+
+def definition_sheets(prose: Prose) -> list[Sheet]:
+    """Every sheet that the definition alone decides. Empty ones are left out."""
+    makers = (
+        mapping_sheet,
+        row_construction_sheet,
+        working_sheet,
+        lookups_sheet,
+        value_level_sheet,
+    )
+    sheets = [make(prose) for make in makers]
+    checks = checks_sheet(prose)
+    sheets += [codelists_sheet(prose), checks]
+    return [sheet for sheet in (_dataset_sheet(prose), *sheets) if sheet.rows]
+
+
+def add_item(sheet: Sheet, title: str, words: Words, subject: str = "field/domain") -> None:
+    sheet.add(subject, title, words, key=f"dataset/{title}")
+
+
+def _dataset_sheet(prose: Prose) -> Sheet:
+    """Made last, when the other sheets have shown which conventions they rely on."""
+    dataset = prose.dataset
+    sheet = Sheet(DATASET, ["Item", "Description"], ("Description",))
+    metadata = dataset_metadata(prose.at("field/submission"))
+    add_item(sheet, "Name", dataset.domain)
+    for title, words in [
+        *metadata[: bool(dataset.label)],
+        ("Model", (dataset.model,)),
+        *metadata[bool(dataset.label) :],
+    ]:
+        add_item(sheet, title, words, "field/submission")
+    add_item(sheet, "One record is", records.one_record(prose), "field/filter")
+    add_item(sheet, "Keys", records.keys(prose), "field/keys")
+    add_item(sheet, "Sort order", records.record_order(prose), "field/output")
+    add_item(sheet, "Output rounding", records.output_rounding(prose), "field/output")
+    add_item(sheet, "Output file", records.output_file(prose), "field/output")
+    for name, given in dataset.inputs.items():
+        add_item(sheet, f"Input {name}", records.input_words(given, prose), f"input/{name}")
+    _add_unworded(sheet, prose)
+    for convention in Convention:
+        if convention is Convention.NAMES or convention in prose.ledger.conventions:
+            title, text = convention.value
+            add_item(sheet, f"Convention: {title}", text)
+    return sheet
+
+
+def _add_unworded(sheet: Sheet, prose: Prose) -> None:
+    root = Fields(prose.dataset.fields)
+    root.covered(*EXEMPT, *_ROOT_FIELDS, *_ROOT_FIELDS_ELSEWHERE)
+    holders = {"field/domain": root}
+    for name, column in prose.dataset.columns.items():
+        holders[f"variable/{name}"] = Fields(column.fields)
+        holders[f"variable/{name}"].covered(*_COLUMN_FIELDS)
+    for subject, fields in holders.items():
+        owner = subject.partition("/")[2] if fields is not root else prose.dataset.domain
+        for written in fields.unread():
+            add_item(sheet, f"Also set on {owner}", prose.at(subject).unworded(written), subject)

@@ -1,0 +1,1 @@
+"""Finding specs, and reading them through the engine into a model."""

@@ -1,0 +1,128 @@
+"""The only door to the yamaa engine. Everything that comes through it is plain data."""
+
+import json
+import os
+from pathlib import Path
+from typing import Any, NamedTuple
+
+import yamaa
+
+
+class Issue(NamedTuple):
+    condition: str
+    phase: str
+    rule: str
+    spec_paths: list[str]
+    file: str
+    line: int | None
+    message: str
+    context: dict[str, Any]
+
+
+class RefusalError(Exception):
+    def __init__(self, issues: list[Issue]) -> None:
+        super().__init__(issues)
+        self.issues = issues
+
+
+class Resolved(NamedTuple):
+    """`spec` is in authored order; `declared_in` gives the file behind each JSON Pointer."""
+
+    spec: dict[str, Any]
+    layers: list[str]
+    resources: list[dict[str, Any]]
+    declared_in: dict[str, dict[str, Any]]
+
+
+def resolve(path: Path, project: Path | None) -> Resolved:
+    try:
+        entry = _handle(path, project).resolve()["entries"][0]
+    except yamaa.Error as error:
+        raise RefusalError(_issues(error.issues, path)) from error
+    spec = _in_authored_order(entry["specification"], "", entry["mapping_order"])
+    return Resolved(spec, entry["layers"], entry["resources"], entry["origins"])
+
+
+def check(path: Path, project: Path | None) -> list[Issue]:
+    return _findings(_handle(path, project), path)
+
+
+def check_project(path: Path) -> list[Issue]:
+    return _findings(yamaa.project(path), path)
+
+
+def run_and_save(path: Path, project: Path | None) -> list[Issue]:
+    """Build a dataset and write it to its `output.path`. Returns what stopped the run."""
+    try:
+        run = _handle(path, project).run()
+        if run.status != "succeeded":
+            return _issues(run.issues, path)
+        run.save()
+    except yamaa.Error as error:
+        return _issues(error.issues, path)
+    return []
+
+
+def run_rows(path: Path) -> tuple[list[dict[str, Any]], int]:
+    """A spec's output, and how many input records were read."""
+    run = yamaa.spec(path).run()
+    if run.output is None or run.report is None:
+        raise RefusalError(_issues(run.issues, path))
+    report: list[dict[str, Any]] = run.report.to_pylist()
+    return run.output.to_pylist(), sum(r["COUNT"] for r in report if r["KIND"] == "input")
+
+
+def odm_fields(path: Path) -> list[str]:
+    try:
+        return yamaa.read_odm(path).column_names
+    except yamaa.Error as error:
+        raise RefusalError(_issues(error.issues, path)) from error
+
+
+def _handle(path: Path, project: Path | None) -> yamaa.Spec:
+    # This is what `project.spec(name)` returns, without its loading every other member first.
+    return yamaa.Spec(path, str(project) if project else None)  # type: ignore[no-untyped-call]
+
+
+def _findings(handle: yamaa.Spec | yamaa.Project, path: Path) -> list[Issue]:
+    try:
+        return _issues(handle.check().issues, path)
+    except yamaa.Error as error:
+        return _issues(error.issues, path)
+
+
+def _issues(table: yamaa.Table, path: Path) -> list[Issue]:
+    rows: list[dict[str, Any]] = table.to_pylist()
+    return [
+        Issue(
+            row["condition"],
+            row["phase"] or "",
+            row["rule"] or "",
+            row["spec_paths"] or [],
+            os.path.abspath(row["file"] or path),
+            row["line"],
+            _without_folders(row["message"], path),
+            json.loads(row["context"] or "{}"),
+        )
+        for row in rows
+        if row["severity"] != "warning"
+    ]
+
+
+def _without_folders(message: str, path: Path) -> str:
+    for folder in path.parents[:-1]:
+        message = message.replace(f"{folder}{os.sep}", "")
+    return message
+
+
+def _in_authored_order(node: Any, pointer: str, order: dict[str, list[str]]) -> Any:
+    if isinstance(node, list):
+        return [_in_authored_order(item, f"{pointer}/{i}", order) for i, item in enumerate(node)]
+    if not isinstance(node, dict):
+        return node
+    ordered = {name: node[name] for name in order.get(pointer, ()) if name in node} | node
+    for name, value in ordered.items():
+        if isinstance(value, dict | list):
+            step = name.replace("~", "~0").replace("/", "~1")
+            ordered[name] = _in_authored_order(value, f"{pointer}/{step}", order)
+    return ordered

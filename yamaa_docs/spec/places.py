@@ -1,0 +1,42 @@
+"""The file and line where each part of a resolved spec is written."""
+
+import functools
+from pathlib import Path
+from typing import Any, NamedTuple
+
+from yamaa_docs.spec.engine import Resolved
+from yamaa_docs.spec.yamlfile import Lined, list_in, read_yaml, texts_in
+
+
+class Place(NamedTuple):
+    file: str
+    line: int
+
+
+def find_places(resolved: Resolved) -> dict[str, Place]:
+    """Keyed like `variable/AGE`, `template/title`, `lookup/FIRST`, `input/DM` or `field/keys`."""
+    lines_of = functools.cache(lambda file: _lines(read_yaml(Path(file))))
+    places: dict[str, Place] = {}
+    for layer in resolved.layers:
+        places |= {subject: Place(layer, line) for subject, line in lines_of(layer).items()}
+    # A later layer may only relabel a variable; the one that derives it is the one to edit.
+    for index, column in enumerate(resolved.spec["columns"]):
+        origin = resolved.declared_in.get(f"/columns/{index}/derivation/value", {})
+        file, subject = origin.get("declaring_source"), f"variable/{column['name']}"
+        if file in resolved.layers and subject in lines_of(file):
+            places[subject] = Place(file, lines_of(file)[subject])
+    return places
+
+
+def _lines(layer: Any) -> dict[str, int]:
+    lines = {f"field/{name}": line for name, line in layer.lines.items()}
+    if isinstance(layer.get("input"), Lined):
+        lines |= {f"input/{name}": line for name, line in layer["input"].lines.items()}
+    for column in list_in(layer.get("columns")):
+        if "name" in column:
+            lines[f"variable/{column['name']}"] = column.lines["name"]
+        for name in texts_in(column.get("copy", {}).get("columns")):
+            lines[f"variable/{name}"] = column.lines["copy"]
+    for kind, field in (("template", "rows"), ("lookup", "intermediates")):
+        lines |= {f"{kind}/{item['id']}": item.lines["id"] for item in list_in(layer.get(field))}
+    return lines

@@ -1,0 +1,110 @@
+"""Reading a benchmark's data files as text, for previews and comparisons."""
+
+import csv
+import json
+import tempfile
+from collections.abc import Iterator
+from dataclasses import dataclass, field
+from itertools import islice
+from pathlib import Path
+
+from yamaa_docs.spec import engine
+from yamaa_docs.spec.model import Data
+from yamaa_docs.support.files import NOT_UTF8
+from yamaa_docs.support.problems import InputError
+
+MAX_FIELD_CHARACTERS = 2**24
+TABLE_SUFFIXES = (".csv", ".xml", ".parquet", ".xpt", ".sas7bdat")
+
+type Cells = list[str | None]
+
+
+@dataclass
+class Table:
+    """`rows` are the first of `total`. A table that is not `complete` may have further columns."""
+
+    columns: list[str]
+    rows: list[Cells] = field(default_factory=list)
+    total: int = 0
+    complete: bool = True
+
+
+def read_table(path: Path, most: int | None, fields: list[str], declared: Data) -> Table:
+    """The engine cannot list a binary file's fields, so only `fields` of one are read."""
+    if path.suffix.lower() == ".csv":
+        return _read_csv(path, most)
+    try:
+        if path.suffix.lower() != ".xml":
+            return _through_engine(path, most, fields, declared, complete=False)
+        table = _through_engine(path, most, engine.odm_fields(path), {}, complete=True)
+    except engine.RefusalError as refusal:
+        raise InputError(
+            path, f"the file cannot be read: {refusal.issues[0].message}."
+        ) from refusal
+    used = [i for i in range(len(table.columns)) if any(row[i] for row in table.rows)]
+    rows = [[row[i] for i in used] for row in table.rows]
+    return Table([table.columns[i] for i in used], rows, table.total)
+
+
+def _read_csv(path: Path, most: int | None) -> Table:
+    csv.field_size_limit(MAX_FIELD_CHARACTERS)
+    try:
+        with path.open(encoding="utf-8-sig", newline="") as file:
+            records = _records(csv.reader(file))
+            header = next(records, [])
+            if len(header) == 1 and {";", "\t", "|"} & set(header[0]):
+                raise InputError(
+                    path,
+                    "the fields are not separated by commas, but by semicolons, "
+                    "tabs or bars. Save the file as comma-separated CSV.",
+                )
+            rows = [[cell or None for cell in row] for row in islice(records, most)]
+            total = len(rows) + sum(1 for _ in records)
+    except UnicodeDecodeError as error:
+        raise InputError(path, NOT_UTF8) from error
+    except (csv.Error, OSError) as error:
+        raise InputError(path, "the file cannot be read as CSV. Save it again as CSV.") from error
+    if uneven := next((n for n, row in enumerate(rows, 1) if len(row) != len(header)), None):
+        raise InputError(
+            path,
+            f"record {uneven} has {len(rows[uneven - 1])} fields, but the first line has "
+            f"{len(header)}. The header must be the first line, and every record as wide.",
+        )
+    return Table(header, rows, total)
+
+
+def _records(reader: Iterator[list[str]]) -> Iterator[list[str]]:
+    """Without the empty lines and rows of commas that spreadsheets leave."""
+    return filter(any, reader)
+
+
+def _through_engine(
+    path: Path, most: int | None, fields: list[str], declared: Data, complete: bool
+) -> Table:
+    """Run a throwaway spec that copies the fields as text."""
+    given: Data = {"path": str(path), "ordinal": "PREVIEW_ROW"}
+    if path.suffix.lower() in (".xpt", ".sas7bdat"):
+        given["encoding"] = declared.get("encoding", "utf-8")
+    if declared.get("types") and "schema" not in declared:
+        given["types"] = declared["types"]
+    names = [f"C{index}" for index in range(len(fields))]
+    columns = [{"name": "N", "type": "int", "derivation": "FILE.PREVIEW_ROW"}]
+    columns += (
+        {"name": n, "type": "str", "derivation": f"FILE.{f}"}
+        for n, f in zip(names, fields, strict=True)
+    )
+    spec = {
+        "yamaa": "1.0",
+        "type": "spec",
+        "domain": "PREVIEW",
+        "keys": ["N"],
+        "input": {"FILE": given},
+        "output": {"path": "preview.csv", "columns": ["N", *names]},
+        "columns": columns,
+        **({"filter": f"FILE.PREVIEW_ROW <= {most}"} if most else {}),
+    }
+    with tempfile.TemporaryDirectory() as scratch:
+        file = Path(scratch).resolve() / "preview.yaml"
+        file.write_text(json.dumps(spec), "ascii")
+        rows, total = engine.run_rows(file)
+    return Table(fields, [[row[name] for name in names] for row in rows], total, complete)

@@ -1,0 +1,1 @@
+"""Plumbing that knows nothing of specs: problems, files, the cache and workers."""

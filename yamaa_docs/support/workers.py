@@ -1,0 +1,61 @@
+"""Running independent jobs on several cores. The engine holds the GIL, so they are processes."""
+
+import os
+import signal
+import sys
+import threading
+from collections.abc import Callable, Iterable, Iterator, Sequence
+
+# Below this many jobs, starting processes costs more than it saves.
+FEWEST_PARALLEL_JOBS = 6
+MOST_DEFAULT_WORKERS = 8
+
+
+class WorkerError(Exception):
+    """A worker process ended without an answer."""
+
+
+def run_all[T](jobs: Sequence[Callable[[], T]], workers: int, label: str) -> list[T]:
+    """Each job's result, in order. Both must be picklable. 0 workers means one for each core."""
+    count = min(workers or min(_cores(), MOST_DEFAULT_WORKERS), len(jobs))
+    if count < 2 or (not workers and len(jobs) < FEWEST_PARALLEL_JOBS):
+        return list(_with_progress(map(_call, jobs), len(jobs), label))
+
+    import multiprocessing
+    from concurrent.futures.process import BrokenProcessPool, ProcessPoolExecutor
+
+    # Forking saves each worker its imports, but is only safe with no other thread.
+    can_fork = sys.platform == "linux" and threading.active_count() == 1
+    context = multiprocessing.get_context("fork" if can_fork else "spawn")
+    pool = ProcessPoolExecutor(count, context, initializer=_leave_interrupts_to_parent)
+    try:
+        results = pool.map(_call, jobs, chunksize=max(1, min(8, len(jobs) // (count * 16))))
+        return list(_with_progress(results, len(jobs), label))
+    except BrokenProcessPool as error:
+        raise WorkerError(
+            "a worker process died, perhaps for lack of memory. Run again with jobs set to 1."
+        ) from error
+    finally:
+        pool.shutdown(cancel_futures=True)
+
+
+def _call[T](job: Callable[[], T]) -> T:
+    return job()
+
+
+def _cores() -> int:
+    return len(os.sched_getaffinity(0)) if sys.platform == "linux" else os.cpu_count() or 1
+
+
+def _leave_interrupts_to_parent() -> None:
+    signal.signal(signal.SIGINT, signal.SIG_IGN)
+
+
+def _with_progress[T](results: Iterable[T], total: int, label: str) -> Iterator[T]:
+    if total < FEWEST_PARALLEL_JOBS or not sys.stderr.isatty():
+        yield from results
+        return
+    import click
+
+    with click.progressbar(results, total, label=label, show_pos=True, file=sys.stderr) as bar:
+        yield from bar
