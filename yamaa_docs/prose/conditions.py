@@ -63,8 +63,14 @@ def worded(given: Condition) -> Phrase:
         if not isinstance(last, Group) and _fits(members):
             return joined(members, word)
         if isinstance(last, Group) and len(leading) == 1 and _fits(members[:1]):
+            if len(last.members) == 2 and is_one_line(members[1]) and _is_flat(last):
+                return say(members[0], word, "both " if last.every else "either ", members[1])
             return say(members[0], word, _listed(last))
     return _listed(given)
+
+
+def _is_flat(group: Group) -> bool:
+    return not any(isinstance(member, Group) for member in group.members)
 
 
 def _fits(members: list[Phrase]) -> bool:

@@ -135,17 +135,15 @@ def _method(fields: Fields, w: Wording) -> Phrase:
 
 def _origin(origin: Fields, w: Wording) -> Phrase:
     source = origin.get("source")
-    details = [
-        source and f"source {source}",
-        _authored(origin.get("description", "")),
-        _documents(origin, w),
-    ]
-    return say(f"Origin {origin['type']}: ", joined(details, "; "))
+    details = [source and f"source {source}", _authored(origin.get("description", ""))]
+    return say(
+        f"Origin {origin['type']}: ", joined([joined(details, "; "), _documents(origin, w)], " ")
+    )
 
 
 def _documents(holder: Fields, w: Wording) -> Phrase:
     cited = [_citation(holder, given, w) for given in holder.get("documents", [])]
-    return say("See ", all_of(cited), ".") if cited else ()
+    return say("(see ", all_of(cited), ")") if cited else ()
 
 
 def _citation(holder: Fields, given: Any, w: Wording) -> Phrase:

@@ -19,6 +19,9 @@ from yamaa_docs.support.cache import Cache, key_of
 from yamaa_docs.support.files import is_inside
 from yamaa_docs.support.problems import InputError, Problem, relative
 
+# A check reads no data, so it reports this of Parquet and SAS fields that a run finds typed.
+TYPES_NEED_DATA = "unknown_intermediate_driver_type"
+
 
 @dataclass(frozen=True)
 class Entry:
@@ -100,7 +103,8 @@ def load(entry: Entry, cache: Cache, key: str | None = None) -> Loaded:
 
 def project_problems(path: Path) -> list[Problem]:
     """What only the whole project shows, such as two specs that write the same file."""
-    return [problem_of(issue) for issue in engine.check_project(path)]
+    issues = engine.check_project(path)
+    return [problem_of(issue) for issue in issues if issue.condition != TYPES_NEED_DATA]
 
 
 def define(entry: Entry, resolved: engine.Resolved) -> Definition:
@@ -136,6 +140,9 @@ def _read(entry: Entry) -> dict[str, Any]:
     issues = engine.check(entry.path, entry.project)
     try:
         resolved = engine.resolve(entry.path, entry.project)
+        paths = (given["path"].lower() for given in resolved.spec["input"].values())
+        if not all(path.endswith((".csv", ".xml")) for path in paths):
+            issues = [issue for issue in issues if issue.condition != TYPES_NEED_DATA]
         if not issues:
             definition = define(entry, resolved)
     except engine.RefusalError as refusal:

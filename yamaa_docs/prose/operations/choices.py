@@ -93,10 +93,10 @@ def mapping(op: Fields, w: Wording) -> Phrase:
     unmapped = say(" gives ", w.value(op["unmapped"])) if "unmapped" in op else f" {STOPS}"
     missing = op.get("missing")
     return paragraph(
+        origin,
         say("Recode ", source, how, listed),
         say("Any other value", unmapped),
         "Missing stays missing" if missing is None else say("Missing gives ", w.value(missing)),
-        origin,
     )
 
 
@@ -132,8 +132,8 @@ def cut(op: Fields, w: Wording) -> Phrase:
         bands.append(say(w.value(label), " if ", test))
     bands.append(say(w.value(op.get("missing")), " if ", source, " is missing"))
     if len(bands) <= MOST_INLINE:
-        return paragraph(joined(bands, "; "), origin)
-    return paragraph(say("Band ", source, ":", bullets(bands)), origin)
+        return paragraph(origin, joined(bands, "; "))
+    return paragraph(origin, say("Band ", source, ":", bullets(bands)))
 
 
 def first_available(op: Fields, w: Wording) -> Phrase:

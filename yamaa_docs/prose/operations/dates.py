@@ -29,7 +29,7 @@ _ENDPOINTS = {
     "neither": (", counting neither day", "moved 1 towards zero; zero stays zero"),
 }
 _FORMS = {
-    "iso": "ISO 8601, complete or partial (kept as it is)",
+    "iso": "ISO 8601 (complete or partial; kept as it is)",
     "ddmonyyyy": "DDMONYYYY",
     "mdy_slash": "MM/DD/YYYY",
     "dmy_slash": "DD/MM/YYYY",
@@ -117,7 +117,7 @@ def date_text(op: Fields, w: Wording) -> Phrase:
     return paragraph(
         say(
             w.variable(op["source"]),
-            " rewritten as ISO 8601 date text, from the form ",
+            " rewritten as ISO 8601 text. It may be written as ",
             one_of(chosen(form, _FORMS) for form in forms),
         ),
         f"Every digit must be present, with nothing around the date{months}" * (forms != ["iso"]),
