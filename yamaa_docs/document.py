@@ -58,7 +58,7 @@ class Dossier:
 def gather(options: Options) -> tuple[list[Dossier], list[Problem]]:
     """Find the sources, and read their history and sign-offs in one pass each."""
     found = discover(options)
-    pasts, problems = read_pasts([entry for unit in found.units for entry in unit.entries])
+    pasts, problems = read_pasts([e for unit in found.units for e in unit.entries], options.store)
     archive = Archive(found.signoff_folders)
     dossiers = [
         Dossier(

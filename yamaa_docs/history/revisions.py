@@ -10,6 +10,7 @@ from yamaa_docs.spec.classify import YAML_SUFFIXES
 from yamaa_docs.spec.discover import repository_of
 from yamaa_docs.spec.load import Entry
 from yamaa_docs.spec.references import dependencies, from_disk, top_level
+from yamaa_docs.support.cache import Cache, key_of
 from yamaa_docs.support.problems import InputError, Problem, relative
 
 INCOMPLETE = (
@@ -37,8 +38,16 @@ class Past:
     gap: str = ""
     contents: dict[str, bytes] = field(default_factory=dict, repr=False)
 
+    def content(self, blob: str) -> bytes:
+        """The walk leaves the contents here; after a walk from the cache they are fetched."""
+        if blob not in self.contents and self.root:
+            with Repository(self.root) as repository:
+                wanted = (name for revision in self.revisions for _, name in revision.blobs)
+                self.contents |= {name: repository.read(name) or b"" for name in wanted}
+        return self.contents[blob]
 
-def read_pasts(entries: list[Entry]) -> tuple[dict[Entry, Past], list[Problem]]:
+
+def read_pasts(entries: list[Entry], cache: Cache) -> tuple[dict[Entry, Past], list[Problem]]:
     pasts, problems = dict.fromkeys(entries, Past()), []
     by_root: dict[Path, list[Entry]] = defaultdict(list)
     for entry in pasts:
@@ -49,7 +58,7 @@ def read_pasts(entries: list[Entry]) -> tuple[dict[Entry, Past], list[Problem]]:
             with Repository(root) as repository:
                 if repository.is_incomplete():
                     raise InputError(root, INCOMPLETE)
-                pasts |= _pasts_in(repository, held)
+                pasts |= _pasts_in(repository, held, cache)
         except InputError as error:
             problems.append(error.problem._replace(is_notice=True))
             is_shallow = error.problem.message == INCOMPLETE
@@ -58,7 +67,7 @@ def read_pasts(entries: list[Entry]) -> tuple[dict[Entry, Past], list[Problem]]:
     return pasts, problems
 
 
-def _pasts_in(repository: Repository, entries: list[Entry]) -> dict[Entry, Past]:
+def _pasts_in(repository: Repository, entries: list[Entry], cache: Cache) -> dict[Entry, Past]:
     root = repository.root
     needed = {path for e in entries for path in dependencies(e.path, e.project, from_disk)}
     unusual = [
@@ -68,7 +77,26 @@ def _pasts_in(repository: Repository, entries: list[Entry]) -> dict[Entry, Past]
     staged = repository.renames("HEAD", None) if log.commits else {}
     tagged = [(index, commit.tags) for index, commit in enumerate(log.commits) if commit.tags]
     walker = _Walker(repository, log, staged, tagged)
-    return {entry: walker.past_of(entry) for entry in entries}
+    names = [(walker.committed_name(e.path), walker.committed_name(e.project)) for e in entries]
+    key = key_of(log.commits, sorted(unusual), names)
+    if stored := cache.get(key):
+        pasts = [Past(root, [_revision(log, *one) for one in listed]) for listed in stored[0]]
+    else:
+        pasts = [walker.past_of(*pair) for pair in names]
+        cache.put(key, [[(r.commit.position, *r[1:]) for r in past.revisions] for past in pasts])
+    return dict(zip(entries, pasts, strict=True))
+
+
+def _revision(
+    log: Log,
+    position: int,
+    tags: list[str],
+    entry: str,
+    project: str | None,
+    blobs: list[list[str]],
+) -> Revision:
+    files = tuple((path, blob) for path, blob in blobs)
+    return Revision(log.commits[position], tuple(tags), entry, project, files)
 
 
 @dataclass
@@ -78,13 +106,11 @@ class _Walker:
     staged: dict[str, str]
     tagged: list[tuple[int, tuple[str, ...]]]
 
-    def past_of(self, entry: Entry) -> Past:
+    def past_of(self, spec: str | None, project: str | None) -> Past:
         """Walk back from the newest commit, jumping to the last edit of any file then in use."""
         root = self.repository.root
         past = Past(root)
         index = len(self.log.commits) - 1
-        spec = self.committed_name(entry.path)
-        project = self.committed_name(entry.project) if entry.project else None
         while spec and self.blob(spec, index):
             used = self.files_used(spec, project, index)
             edits = (self.log.last_edit(path, index) for path in used)
@@ -100,7 +126,9 @@ class _Walker:
         past.revisions.reverse()
         return past
 
-    def committed_name(self, path: Path) -> str | None:
+    def committed_name(self, path: Path | None) -> str | None:
+        if path is None:
+            return None
         name = relative(path, self.repository.root)
         old = self.staged.get(name)
         if old is None:

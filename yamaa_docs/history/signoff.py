@@ -80,8 +80,9 @@ class Archive:
         return Evidence([Claim(r, True, True) for r in records if r.of == BENCHMARK], damaged)
 
     def of_spec(self, path: Path, past: Past) -> Evidence:
-        former = {past.root / r.entry for r in past.revisions if past.root} - {path}
-        former = {old for old in former if not old.exists()}
+        names = {revision.entry for revision in past.revisions}
+        paths = (past.root / name for name in names if past.root)
+        former = [old for old in paths if not os.path.exists(old)]
         records, damaged = self._in(path.parent)
         claims = [
             Claim(record, record.spec == path.name, True)

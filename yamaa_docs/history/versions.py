@@ -1,5 +1,6 @@
 """Versions: the revisions at which a spec's meaning changed."""
 
+import os
 import tempfile
 from dataclasses import dataclass
 from pathlib import Path
@@ -61,25 +62,26 @@ def _is_checked_out(revision: Revision, now: Loaded, past: Past) -> bool:
         return False
     inside = [path for path in now.spec_files if path.is_relative_to(root)]
     return all(relative(path, root) in blobs for path in inside) and all(
-        from_disk(root / path) == past.contents[blob] for path, blob in blobs.items()
+        from_disk(root / path) == past.content(blob) for path, blob in blobs.items()
     )
 
 
 def _resolve(revision: Revision, past: Past, model: str | None) -> Any:
     """The definition at a revision, or the reason that it has none."""
     with tempfile.TemporaryDirectory() as name:
-        # Nested, so that a path which leaves the repository finds nothing.
-        tree = Path(name).resolve().joinpath(*"abc")
+        tree = Path(name).resolve()
         for path, blob in revision.blobs:
-            (tree / path).parent.mkdir(parents=True, exist_ok=True)
-            (tree / path).write_bytes(past.contents[blob])
+            os.makedirs((tree / path).parent, exist_ok=True)
+            (tree / path).write_bytes(past.content(blob))
         entry = Entry(
             tree / revision.entry, tree / revision.project if revision.project else None, model
         )
         try:
             resolved = engine.resolve(entry.path, entry.project)
-            if not all(Path(layer).is_relative_to(tree) for layer in resolved.layers):
-                return "it inherits from a file outside the repository"
+            producers = (r for r in resolved.resources if r["role"] == "producer_schema")
+            used = (*resolved.layers, *(r["location"]["path"] for r in producers))
+            if not all(file.startswith(f"{tree}{os.sep}") for file in used):
+                return "it uses a spec outside the repository"
             definition = define(Entry(entry.path, entry.project, model, tree), resolved)
             _read_every_rule(Dataset(definition))
         except engine.RefusalError as refusal:

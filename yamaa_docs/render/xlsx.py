@@ -32,12 +32,16 @@ _STYLES: dict[str, dict[str, Any]] = {
     "link": _RULED | {"font_color": "#0B57D0", "underline": 1},
     "review": _RULED | {"bg_color": "#FFFBEB"},
     "review header": _RULED | {"bold": True, "bg_color": "#FDE9A9"},
-    "plain": _FONT,
-    "name": _FONT | {"bold": True},
-    "exact": _FONT | {"font_color": "#0B6B3A"},
-    "removed": _FONT | {"font_color": "#B3261E", "font_strikeout": True},
-    "added": _FONT | {"font_color": "#0B57D0", "underline": 1},
 }
+_FONTS: dict[str, dict[str, Any]] = {
+    "plain": {},
+    "name": {"bold": True},
+    "exact": {"font_color": "#0B6B3A"},
+    "removed": {"font_color": "#B3261E", "font_strikeout": True},
+    "added": {"font_color": "#0B57D0", "underline": 1},
+}
+_STYLES |= {name: _FONT | font for name, font in _FONTS.items()}
+_STYLES |= {f"body {name}": _RULED | font for name, font in _FONTS.items() if font}
 
 # Runs of text, each with the name of its font.
 type Runs = list[tuple[str, str]]
@@ -249,8 +253,8 @@ class _TabWriter:
         if len(runs) == 1 and runs[0][1].startswith("<r>"):
             # XlsxWriter would take such text for its own markup, unless it comes in runs.
             runs = [(runs[0][0], "<"), (runs[0][0], runs[0][1][1:])]
-        if len(runs) == 1 and runs[0][0] in ("removed", "added"):
-            runs = [*runs, ("plain", " ")]
+        if len(runs) == 1 and runs[0][0] != "plain" and style == "body":
+            style = f"body {runs[0][0]}"
         if len(runs) > 1:
             sheet.write_rich_string(
                 row,

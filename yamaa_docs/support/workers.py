@@ -1,5 +1,7 @@
 """Running independent jobs on several cores. The engine holds the GIL, so they are processes."""
 
+import contextlib
+import gc
 import os
 import signal
 import sys
@@ -9,6 +11,7 @@ from collections.abc import Callable, Iterable, Iterator, Sequence
 # Below this many jobs, starting processes costs more than it saves.
 FEWEST_PARALLEL_JOBS = 6
 MOST_DEFAULT_WORKERS = 8
+_RARELY = 100_000
 
 
 class WorkerError(Exception):
@@ -27,7 +30,7 @@ def run_all[T](jobs: Sequence[Callable[[], T]], workers: int, label: str) -> lis
     # Forking saves each worker its imports, but is only safe with no other thread.
     can_fork = sys.platform == "linux" and threading.active_count() == 1
     context = multiprocessing.get_context("fork" if can_fork else "spawn")
-    pool = ProcessPoolExecutor(count, context, initializer=_leave_interrupts_to_parent)
+    pool = ProcessPoolExecutor(count, context, initializer=_prepare_worker)
     try:
         results = pool.map(_call, jobs, chunksize=max(1, min(8, len(jobs) // (count * 16))))
         return list(_with_progress(results, len(jobs), label))
@@ -39,6 +42,17 @@ def run_all[T](jobs: Sequence[Callable[[], T]], workers: int, label: str) -> lis
         pool.shutdown(cancel_futures=True)
 
 
+@contextlib.contextmanager
+def collecting_rarely() -> Iterator[None]:
+    """A build makes many small objects and few cycles, so frequent collection only costs time."""
+    usual = gc.get_threshold()
+    gc.set_threshold(_RARELY)
+    try:
+        yield
+    finally:
+        gc.set_threshold(*usual)
+
+
 def _call[T](job: Callable[[], T]) -> T:
     return job()
 
@@ -47,7 +61,10 @@ def _cores() -> int:
     return len(os.sched_getaffinity(0)) if sys.platform == "linux" else os.cpu_count() or 1
 
 
-def _leave_interrupts_to_parent() -> None:
+def _prepare_worker() -> None:
+    gc.freeze()
+    gc.set_threshold(_RARELY)
+    # The parent handles Ctrl-C, and lets each worker finish the file that it is writing.
     signal.signal(signal.SIGINT, signal.SIG_IGN)
 
 
