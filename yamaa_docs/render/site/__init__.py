@@ -1,0 +1,1 @@
+"""The pages of the review site. Templates loop and place; they decide nothing."""
