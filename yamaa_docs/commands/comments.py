@@ -1,6 +1,7 @@
 """`yamaa-docs comments`: what reviewers wrote, and where to act on it."""
 
 import functools
+import os
 from dataclasses import replace
 from pathlib import Path
 
@@ -10,7 +11,7 @@ from yamaa_docs.commands.returned import Remark, read_remarks
 from yamaa_docs.document import Document, gather, open_document
 from yamaa_docs.options import Options
 from yamaa_docs.prose.phrase import counted, plain, printable
-from yamaa_docs.render.rowmarks import Mark
+from yamaa_docs.render.rowmarks import Mark, fingerprint
 from yamaa_docs.render.workbook import meaning_of, row_id
 from yamaa_docs.sheets.table import Row, Sheet
 from yamaa_docs.spec.discover import repository_of
@@ -25,9 +26,10 @@ def comments(options: Options, workbooks: tuple[Path, ...]) -> list[Problem]:
         except InputError as error:
             problems.append(error.problem)
             continue
-        click.echo(f"{workbook}: {counted(len(remarks), 'comment')}")
-        for remark in remarks:
-            click.echo("\n" + "\n".join(map(printable, _lines(remark, specs, workbook))))
+        reports = [lines for remark in remarks if (lines := _lines(remark, specs, workbook))]
+        click.echo(printable(f"{workbook}: {counted(len(reports), 'comment')}"))
+        for lines in reports:
+            click.echo("\n" + "\n".join(map(printable, lines)))
     return problems
 
 
@@ -37,6 +39,7 @@ class _Specs:
     def __init__(self, options: Options) -> None:
         self.options = options
         self.documents = functools.cache(self._documents)
+        self.rows = functools.cache(_rows)
 
     def find(self, mark: Mark, workbook: Path) -> Document | None:
         """By the path that the workbook recorded, from here or from around the workbook."""
@@ -49,66 +52,76 @@ class _Specs:
             )
         for base in (repository_of(root) or root, root, *workbook.resolve().parents):
             path = base / mark.spec
-            if (
-                mark.spec
-                and ".." not in path.parts
-                and path.is_relative_to(base)
-                and path.is_file()
-            ):
+            if ".." not in path.parts and path.is_relative_to(base) and os.path.isfile(path):
                 return next((d for d in self.documents((str(path),)) if d.domain == domain), None)
         return None
 
     def _documents(self, sources: tuple[str, ...]) -> list[Document]:
-        dossiers, _ = gather(replace(self.options, sources=sources))
+        try:
+            dossiers, _ = gather(replace(self.options, sources=sources))
+        except InputError:  # The comments are listed all the same, each saying so.
+            return []
         opened = (open_document(m, d.unit.root, self.options) for d in dossiers for m in d.members)
         return [document for document in opened if isinstance(document, Document)]
 
 
 def _lines(remark: Remark, specs: _Specs, workbook: Path) -> list[str]:
+    """Nothing, if all of a row's unchecked text proves to be the spec's."""
     mark = remark.mark
+    document = specs.find(mark, workbook) if mark.row_id else None
+    found = specs.rows(document).get(mark.row_id) if document else None
+    # With no spec to compare with, the warning about the sheet has to do.
+    differing = _differing(remark.unchecked, *found) if found else []
+    if not remark.entries and not differing:
+        return []
+    place, notes = f"{mark.file}:{mark.line}" if mark.file else "", []
+    if document:
+        root = specs.options.root
+        file, line = document.loaded.place(found[1].subject if found else "field/domain")
+        place, notes = f"{relative(Path(file), root)}:{line}", _changes(remark, document, found)
+    elif mark.row_id:
+        notes = ["The spec is refused or was not found. If it has moved, name it with --source."]
     domain, _, key = mark.row_id.partition("/")
     kind, _, name = key.partition("/")
     about = f"{domain}.{name}" if kind == "variable" else f"{domain} {kind} {name}".strip()
-    place, notes = _whereabouts(mark, specs, workbook) if mark.row_id else ("", [])
-    heading = "  ".join(filter(None, [about, place, f"[{remark.sheet}, row {remark.row}]"]))
-    said = (f"{title}: {text}" for title, text in remark.entries)
-    return [heading, *("  " + line.replace("\n", "\n    ") for line in (*said, *notes))]
-
-
-def _whereabouts(mark: Mark, specs: _Specs, workbook: Path) -> tuple[str, list[str]]:
-    """The file and line to edit now, and notes on what has changed since the workbook was made."""
-    then = f"{mark.file}:{mark.line}" if mark.file else ""
-    document = specs.find(mark, workbook)
-    if document is None:
-        return then, [
-            "The spec is refused or was not found, and may have changed. Name it with --source."
-        ]
-    found = _row(document, mark.row_id)
-    is_same_version = bool(mark.version) and document.dataset.digest.startswith(mark.version)
-    if found is None:
-        path = relative(document.loaded.entry.path, specs.options.root)
-        return path, [] if is_same_version else [
-            "Changed since: this row is no longer in the spec."
-        ]
-    sheet, row = found
-    file, line = document.loaded.place(row.subject)
-    place = f"{relative(Path(file), specs.options.root)}:{line}"
-    if is_same_version or meaning_of(row) == mark.meaning:
-        return place, []
-    now = (
-        plain(sheet.cell(row, sheet.main))
-        if sheet.main
-        else " | ".join(filter(None, map(plain, row.cells)))
-    )
-    return place, [
-        f"{'Changed since this workbook was made. It' if mark.meaning else 'It'} now reads: {now}"
+    where = f"[{remark.sheet}, row {remark.row}]" if remark.row else f"[{remark.sheet}]"
+    said = (f"{title}: {text}" for title, text in (*remark.entries, *differing))
+    return [
+        "  ".join(filter(None, [about, place, where])),
+        *("  " + "\n    ".join(line.splitlines()) for line in (*said, *notes)),
     ]
 
 
-def _row(document: Document, wanted: str) -> tuple[Sheet, Row] | None:
-    return _rows(document).get(wanted)
+def _differing(texts: list[tuple[str, str]], sheet: Sheet, row: Row) -> list[tuple[str, str]]:
+    """The texts that the spec's row does not hold, alone or after a header as in a study's tab."""
+    cells = zip(sheet.headers, row.cells, strict=True)
+    known = "".join(" ".join(f"{header}: {plain(cell)}" for header, cell in cells).split())
+    return [
+        (f"Not as in the spec, under {title}", text)
+        for title, text in texts
+        if any("".join(line.split()) not in known for line in text.splitlines())
+    ]
 
 
-@functools.cache
+def _changes(remark: Remark, document: Document, found: tuple[Sheet, Row] | None) -> list[str]:
+    """What has become of a row since the workbook was made."""
+    mark = remark.mark
+    if mark.version and document.dataset.digest.startswith(mark.version):
+        return []
+    if mark.row_id.partition("/")[2].startswith(("version/", "sign-off")):
+        return ["Changed since: the spec has a newer version."] if mark.version else []
+    if found is None:
+        return ["Changed since: this row is no longer in the spec."]
+    sheet, row = found
+    if not mark.meaning or meaning_of(row) == mark.meaning:
+        return []
+    cells = zip(sheet.headers, map(plain, row.cells), strict=True)
+    return [
+        f"Changed since: {header} now reads: {text}"
+        for header, text in cells
+        if text and fingerprint(printable(text)) not in remark.prints
+    ] or ["Changed since: part of this row has been removed."]
+
+
 def _rows(document: Document) -> dict[str, tuple[Sheet, Row]]:
     return {row_id(row, document): (sheet, row) for sheet in document.sheets for row in sheet.rows}

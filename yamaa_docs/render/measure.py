@@ -25,6 +25,10 @@ def text_width(text: str) -> float:
     return sum(map(_word_width, words)) + _NARROW * (len(words) - 1)
 
 
+def widest_word(text: str) -> float:
+    return max(map(_word_width, text.split()), default=0.0)
+
+
 def wrapped_lines(text: str, width: float) -> int:
     if len(text) * _WIDE < width and "\n" not in text:
         return 1
@@ -32,12 +36,13 @@ def wrapped_lines(text: str, width: float) -> int:
 
 
 def split_to_fit(text: str, width: float, most_lines: int) -> list[int]:
-    """Where to end each piece so that none needs more lines, at line ends where possible."""
+    """Where to end each piece so that none needs more lines, between list items if it can."""
     ends, starts = [], list(_breaks(text, width))
     first = 0
     while len(starts) - first >= most_lines:
         window = range(first + most_lines - 1, first + most_lines // 2, -1)
-        cut = next((i for i in window if text[starts[i] - 1] == "\n"), window[0])
+        line_ends = [i for i in window if text[starts[i] - 1] == "\n"]
+        cut = min(line_ends, key=lambda i: text.startswith(" ", starts[i]), default=window[0])
         ends.append(starts[cut])
         first = cut + 1
     return [*ends, len(text)]

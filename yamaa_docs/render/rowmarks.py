@@ -10,6 +10,7 @@ from typing import NamedTuple
 TAG, FORMAT = "yamaa-docs", 1
 # The hidden column lies inside the visible ones, so that any sort takes it along.
 REVIEW_HEADERS = ("Reviewer comment", "Response", "Status", "Row check", "Row ID")
+CHECK_HEADER, EMPTY = REVIEW_HEADERS[3], "-"
 
 
 class Mark(NamedTuple):
@@ -26,18 +27,29 @@ class Mark(NamedTuple):
     line: int = 0
 
 
+class Check(NamedTuple):
+    """A row as it was written: each cell's fingerprint, and its place among the tab's rows."""
+
+    mark: Mark
+    prints: tuple[str, ...]
+    number: int
+    total: int
+
+
 def fingerprint(text: str) -> str:
     """Spacing does not count, since spreadsheet programs change it when they save."""
-    return f"{zlib.crc32(''.join(text.split()).encode(errors='replace')):08x}"
+    squeezed = "".join(text.split())
+    return f"{zlib.crc32(squeezed.encode(errors='replace')):08x}" if squeezed else EMPTY
 
 
-def encode(mark: Mark, texts: list[str]) -> str:
-    prints = " ".join([fingerprint(text) for text in texts if text.strip()])
-    return json.dumps([TAG, FORMAT, *mark, prints], separators=(",", ":"))
+def encode(mark: Mark, texts: list[str], number: int, total: int) -> str:
+    prints = " ".join(map(fingerprint, texts))
+    return json.dumps([TAG, FORMAT, *mark, prints, number, total], separators=(",", ":"))
 
 
-def decode(cell: str) -> tuple[Mark, list[str]] | None:
-    """The mark, and the fingerprint of each cell that had text when the workbook was made."""
+def decode(cell: str) -> Check | None:
+    """In the header row, the column's title comes first."""
+    cell = cell.removeprefix(f"{CHECK_HEADER} ")
     if not cell.startswith(f'["{TAG}",'):
         return None
     try:
@@ -45,6 +57,6 @@ def decode(cell: str) -> tuple[Mark, list[str]] | None:
     except (ValueError, RecursionError):
         return None
     match stored:
-        case [_, 1, str(a), str(b), str(c), str(d), str(file), int(line), str(prints)]:
-            return Mark(a, b, c, d, file, line), prints.split()
+        case [_, 1, str(a), str(b), str(c), str(d), str(e), int(f), str(prints), int(n), int(of)]:
+            return Check(Mark(a, b, c, d, e, f), tuple(prints.split()), n, of)
     return None

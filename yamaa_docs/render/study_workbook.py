@@ -6,7 +6,7 @@ from yamaa_docs.document import Document
 from yamaa_docs.history.records import APPROVE
 from yamaa_docs.prose.phrase import Name, Phrase, Words, joined, plain, say, stacked
 from yamaa_docs.render import workbook
-from yamaa_docs.render.workbook import SHORT_DIGEST, line, row_mark
+from yamaa_docs.render.workbook import SHORT_DIGEST, heading_line, line, row_mark
 from yamaa_docs.render.xlsx import Line, Tab, tab_names, write_workbook
 from yamaa_docs.sheets.codelists import CODELISTS, add_codelist, codelist_users, empty_sheet
 from yamaa_docs.sheets.construction import CHECKS, LOOKUPS, ROW_CONSTRUCTION
@@ -15,9 +15,11 @@ from yamaa_docs.sheets.p21 import p21_sheets
 from yamaa_docs.sheets.revisions import REVISION_HISTORY, WORKING_COPY
 from yamaa_docs.sheets.table import Row, Sheet
 from yamaa_docs.sheets.variables import MAPPING, RULE_HEADERS, VALUE_LEVEL, WORKING
+from yamaa_docs.spec.model import Dataset
 from yamaa_docs.spec.project import Project
 
 CHANGE_LOG, SIGN_OFF = "Change log", "Sign-off"
+LONGEST_SUMMARY = 150
 _SECTIONS = (DATASET, ROW_CONSTRUCTION, WORKING, LOOKUPS, CHECKS)
 _PURPOSES = {
     CODELISTS: workbook.PURPOSES[CODELISTS],
@@ -115,19 +117,31 @@ def _dataset_tab(name: str, document: Document) -> Tab:
         cells: dict[int, Words] = {named: first, named + 1: label, named + 2: kind, wide: text}
         return [cells.get(column) for column in range(len(mapping.headers))]
 
+    sections = [sheets[section] for section in _SECTIONS if section in sheets]
+    titles = ["Description" if sheet.name == DATASET else sheet.name for sheet in sections]
     tab = workbook.sheet_tab(name, mapping, document)
-    tab.lines.insert(0, line(joined([dataset.domain, dataset.label], ": "), style="title"))
-    tab.header, tab.filtered = 1, len(tab.lines) - 1
-    for sheet in (sheets[section] for section in _SECTIONS if section in sheets):
-        tab.lines += [
-            line(),
-            line("Description" if sheet.name == DATASET else sheet.name, style="title"),
-        ]
+    above = [
+        heading_line(": ".join(filter(None, [dataset.domain, dataset.label]))),
+        heading_line(_summary(dataset), "note", LONGEST_SUMMARY),
+    ]
+    tab.header = len(above) + 1
+    tab.filtered = tab.header + len(mapping.rows)
+    guide = line(f"Below the variables: {', '.join(titles)}", style="note", link=tab.filtered + 2)
+    tab.lines[:0] = [*above, guide]
+    for title, sheet in zip(titles, sections, strict=True):
+        tab.lines += [line(), heading_line(title)]
         tab.lines.append(line(*placed(*_section_headers(sheet)), style="section"))
         tab.lines += (
-            line(*placed(*_folded(sheet, row)), mark=row_mark(row, document)) for row in sheet.rows
+            line(*placed(*_folded(sheet, row)), style="entry", mark=row_mark(row, document))
+            for row in sheet.rows
         )
     return tab
+
+
+def _summary(dataset: Dataset) -> str:
+    given = dataset.submission
+    facts = [dataset.model, given.get("class"), given.get("structure")]
+    return " | ".join(filter(None, [*facts, f"Keys: {', '.join(dataset.keys)}"]))
 
 
 def _section_headers(sheet: Sheet) -> tuple[Words, Words, Words, Words]:
@@ -151,10 +165,11 @@ def _folded(sheet: Sheet, row: Row) -> tuple[Words, Words, Words, Words]:
         return [say(f"{header}: ", cell) for header, cell in pairs if cell]
 
     if sheet.name == WORKING:
-        return cells[0], cells[1], cells[2], stacked([cells[3], *titled(4)])
+        return Name(plain(cells[0])), cells[1], cells[2], stacked([cells[3], *titled(4)])
     if sheet.name == CHECKS:
         return cells[0], cells[2], None, stacked([cells[1], *titled(3)])
-    return None, cells[0], None, cells[1] if sheet.name == DATASET else stacked(titled(1))
+    text = cells[1] if sheet.name == DATASET else stacked(titled(1))
+    return None, Name(plain(cells[0])), None, text
 
 
 def _codelists(documents: list[Document]) -> Tab:

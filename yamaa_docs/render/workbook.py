@@ -3,13 +3,13 @@
 from yamaa_docs import __version__
 from yamaa_docs.document import Document
 from yamaa_docs.history.signoff import STATUSES
-from yamaa_docs.prose.phrase import Exact, Name, Words, plain, say
+from yamaa_docs.prose.phrase import Exact, Name, Words, plain, printable, say
 from yamaa_docs.render.rowmarks import Mark, fingerprint
 from yamaa_docs.render.xlsx import Line, Tab, runs_of, tab_names, write_workbook
 from yamaa_docs.sheets.table import Row, Sheet
 
 COVER = "Cover"
-SHORT_DIGEST = 12
+SHORT_DIGEST, LONGEST_ID, LONGEST_HEADING = 12, 200, 60
 PURPOSES = {
     "Dataset": "What one record is, the inputs, the conventions and the review status.",
     "Mapping": "Every output variable and its rule, in output order.",
@@ -44,7 +44,9 @@ _LEGEND: list[tuple[str, Words]] = [
     (
         "Commenting",
         "Type in the yellow columns to the right of each table, or add a note to any cell. You may "
-        "sort and filter; keep the Row ID column. The yellow columns are not printed.",
+        "sort, filter, insert rows and columns, and type over a rule to propose a change. Keep the "
+        "Row ID column and the hidden one beside it. Colours and strike-through are not read back, "
+        "and the yellow columns are not printed.",
     ),
 ]
 
@@ -89,9 +91,17 @@ def footer(version: str, status: str) -> str:
 
 
 def line(
-    *cells: Words, style: str = "body", mark: Mark | None = None, link: str | None = None
+    *cells: Words, style: str = "body", mark: Mark | None = None, link: str | int | None = None
 ) -> Line:
-    return Line([runs_of(say(cell)) for cell in cells], style, mark or Mark(), link)
+    """A line with no cells stays wholly empty, which is what ends a table for a sort."""
+    runs = [runs_of(say(cell)) for cell in cells]
+    return Line(runs, style, (mark or Mark()) if cells else None, link)
+
+
+def heading_line(text: str, style: str = "title", longest: int = LONGEST_HEADING) -> Line:
+    """It does not wrap, so a long one is cut short. Its words are also in a cell below."""
+    text = " ".join(text.split())
+    return line(text if len(text) <= longest else f"{text[: longest - 1]}…", style=style)
 
 
 def cover_tab(heading: str, facts: list[tuple[str, Words]], contents: list[tuple[str, str]]) -> Tab:
@@ -103,7 +113,7 @@ def cover_tab(heading: str, facts: list[tuple[str, Words]], contents: list[tuple
         ),
     ]
     lines = [
-        line(heading, style="title"),
+        heading_line(heading),
         *(line(title, words) for title, words in facts if words),
         line(),
         line("Contents", "", style="section"),
@@ -137,7 +147,8 @@ def row_mark(row: Row, document: Document | None) -> Mark:
 
 
 def row_id(row: Row, document: Document) -> str:
-    return f"{document.domain}/{row.key}"
+    whole = printable(f"{document.domain}/{row.key}")
+    return whole if len(whole) <= LONGEST_ID else f"{whole[:LONGEST_ID]}…{fingerprint(whole)}"
 
 
 def meaning_of(row: Row) -> str:
@@ -151,5 +162,5 @@ def plain_workbook(sheets: list[Sheet], title: str) -> bytes:
         lines = [Line([runs_of((header,)) for header in sheet.headers], "header")]
         lines += (Line([runs_of(cell) for cell in row.cells]) for row in sheet.rows)
         prose = {index for index, header in enumerate(sheet.headers) if header in sheet.prose}
-        tabs.append(Tab(sheet.name, lines, prose, frozen=0, splittable=False))
+        tabs.append(Tab(sheet.name, lines, prose, frozen=sheet.frozen, splittable=False))
     return write_workbook(tabs, title, "")

@@ -9,7 +9,7 @@ from collections.abc import Callable
 from typing import Any
 
 from yamaa_docs.prose.origins import inferred_origins
-from yamaa_docs.prose.phrase import Phrase, plain
+from yamaa_docs.prose.phrase import Phrase, plain, printable
 from yamaa_docs.prose.standalone import standalone
 from yamaa_docs.prose.variables import Prose
 from yamaa_docs.sheets.codelists import term_text, terminology
@@ -42,6 +42,7 @@ _ADAM_HEADERS = {
     "Join Comment, Documentation, Documentation Refs, Programming Context, Programming Code, "
     "Programming Document, Pages",
 }
+_FROZEN = {"Variables": 3, "ValueLevel": 3}
 _STANDARD_NAMES = {"SDTM": "SDTM-IG", "SEND": "SEND-IG", "ADaM": "ADaM-IG"}
 _DATA_TYPES = {"str": "text", "int": "integer", "float": "float"}
 _SAS_FORMATS = {"date": "DATE9.", "datetime": "DATETIME20."}
@@ -78,7 +79,8 @@ class _Specification:
         layout = _HEADERS | (_ADAM_HEADERS if model == "ADaM" else {})
         running = ("Description", "Developer Notes", "Value")
         self.sheets = {
-            name: Sheet(name, text.split(", "), running, 0) for name, text in layout.items()
+            name: Sheet(name, text.split(", "), running, _FROZEN.get(name, 1))
+            for name, text in layout.items()
         }
 
     def add(self, name: str, cells: dict[str, Any]) -> None:
@@ -159,6 +161,8 @@ class _Specification:
         constant = _constant(column, prose)
         is_assigned = constant is not None and origin.get("type", "Assigned") == "Assigned"
         generated = plain(standalone(rule, prose))
+        if constant and constant.value is not None:
+            generated = f"Set to {generated}"
         has_method = "method" in given or _is_computed(column, prose)
         inferred = [] if origin else inferred_origins(column.name, prose)
         notes = [
@@ -182,9 +186,7 @@ class _Specification:
             "Method": self.method(identity, given.get("method"), generated) if has_method else "",
             "Predecessor": origin.get("description") if origin.get("type") == "Predecessor" else "",
             # metacore ignores Assigned Value, and reads the value from the comment.
-            "Comment": self.comment(
-                identity, given.get("comment"), assigned and f"Set to {generated}"
-            ),
+            "Comment": self.comment(identity, given.get("comment"), assigned and generated),
             "Developer Notes": self.fitted(f"{identity}.NOTES", "\n".join(filter(None, notes))),
         }
 
@@ -220,6 +222,7 @@ class _Specification:
 
     def fitted(self, identity: str, text: str) -> str:
         """Text that fits a cell. The rest goes into further comments, which it points to."""
+        text = printable(text)
         parts = [text[start : start + LONGEST_TEXT] for start in range(0, len(text), LONGEST_TEXT)]
         for number in range(1, len(parts)):
             parts[number - 1] += f"\n(Continued in comment COM.{identity}.{number}.)"
