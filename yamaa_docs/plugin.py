@@ -1,12 +1,14 @@
 """The MkDocs plugin: a thin shell around `build_site`."""
 
 import dataclasses
+import difflib
 import posixpath
 from collections.abc import Callable
 from pathlib import Path
 from typing import TYPE_CHECKING, Any
 
 from mkdocs.config import config_options
+from mkdocs.config.base import ValidationError
 from mkdocs.config.defaults import MkDocsConfig
 from mkdocs.exceptions import PluginError
 from mkdocs.plugins import BasePlugin, event_priority, get_plugin_logger
@@ -57,10 +59,22 @@ class YamaaDocsPlugin(BasePlugin):  # type: ignore[type-arg,no-untyped-call]
     is_serving = False
     server: "LiveReloadServer | None" = None
 
+    def load_config(self, options: dict[str, Any], config_file_path: str | None = None) -> Any:
+        """A mistyped option is an error, since ignoring `exclude` would publish too much."""
+        known = [name for name, _ in self.config_scheme]
+        errors, _ = super().load_config(options, config_file_path)
+        for name in options.keys() - {*known, "enabled"}:
+            close = difflib.get_close_matches(name, known, 1)
+            hint = f"Did you mean {close[0]}?" if close else f"Use: {', '.join(known)}."
+            errors.append((name, ValidationError(f"{name} is not an option. {hint}")))
+        return errors, []
+
     def on_startup(self, *, command: str, dirty: bool) -> None:
         self.is_serving = command == "serve"
 
     def on_config(self, config: MkDocsConfig) -> None:
+        if not self.config["sources"]:
+            raise PluginError("yamaa-docs: sources is empty. List the folders that hold the specs.")
         for name, least in LEAST.items():
             if self.config[name] < least:
                 raise PluginError(f"yamaa-docs: the option {name} must be at least {least}.")

@@ -69,8 +69,9 @@ class _Search:
         known = {*taken, *layers_under(taken)} if self.loose else set()
         for path in datasets_among([path for path in self.loose if path not in known]):
             self.add_spec(path, self.loose[path])
-        members = set(taken)
-        units = [u for u in self.units.values() if u.benchmark or u.path not in members]
+        grouped = (u for u in self.units.values() if u.benchmark or u.is_study)
+        members = {entry.path for unit in grouped for entry in unit.entries}
+        units = [unit for unit in self.units.values() if unit.path not in members]
         self.found.units = self.named_apart(units)
         return self.found
 
@@ -101,8 +102,10 @@ class _Search:
             visited.add(folder)
             if "signoffs" in folders:
                 self.found.signoff_folders.append(folder / "signoffs")
-            if any(name.lower() == "benchmark.yaml" for name in names):
+            if marker := next((n for n in names if n.lower() == "benchmark.yaml"), None):
                 folders.clear()
+                if is_excluded(Path(parent, marker), ""):
+                    continue
                 self.add_benchmark(folder, source)
                 yield folder
                 continue

@@ -112,7 +112,8 @@ def _issues(table: yamaa.Table, path: Path) -> list[Issue]:
 def _without_folders(message: str, path: Path) -> str:
     for folder in path.parents[:-1]:
         message = message.replace(f"{folder}{os.sep}", "")
-    return message
+    # A message quotes the offending text, which may be very long.
+    return message if len(message) <= 600 else f"{message[:400]} … {message[-200:]}"
 
 
 def _in_authored_order(node: Any, pointer: str, order: dict[str, list[str]]) -> Any:

@@ -28,7 +28,7 @@ _BY_YAML_FAULT = {
 
 def problem_of(issue: Issue) -> Problem:
     message = issue.message.rstrip(".")
-    if issue.spec_paths and issue.spec_paths[0] not in message:
+    if issue.spec_paths and issue.spec_paths[0] not in f"${message}":
         message += f", at {issue.spec_paths[0]}"
     text = f"{message} [{issue.condition}]. {_remedy(issue)}".rstrip()
     return Problem(issue.file, issue.line, text)
@@ -37,6 +37,9 @@ def problem_of(issue: Issue) -> Problem:
 def _remedy(issue: Issue) -> str:
     if issue.condition == "non_ascii_source":
         return _ascii_remedy(Path(issue.context.get("path", issue.file)))
+    if issue.condition == "engine_rejected":
+        limit = ", ".join(f"{k} {v}" for k, v in issue.context.items() if isinstance(v, int))
+        return f"It is too large or too deeply nested{limit and f' ({limit})'}. Split or simplify it."
     if issue.condition == "invalid_yaml":
         return next((text for word, text in _BY_YAML_FAULT.items() if word in issue.message), "")
     if issue.context.get("expected") == "language_version":

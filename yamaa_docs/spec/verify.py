@@ -20,7 +20,7 @@ from yamaa_docs.spec.remedies import problem_of
 from yamaa_docs.spec.tables import Table, read_table
 from yamaa_docs.support.cache import Cache
 from yamaa_docs.support.files import files_under, is_inside
-from yamaa_docs.support.problems import InputError, Problem, relative
+from yamaa_docs.support.problems import InputError, Problem, counted, relative
 
 REPRODUCED, REFUSED_AS_EXPECTED = "Reproduced", "Refused as expected"
 MISMATCH, NOT_RUN, REFUSED = "Mismatch", "Not run", "Refused"
@@ -235,10 +235,10 @@ def _same_number(old: str | None, new: str | None) -> bool:
 
 def _account(name: str, expected: Table, actual: Table, differences: list[Difference]) -> str:
     if expected.total != actual.total:
-        return f"{name} has {expected.total} records, but the run gives {actual.total}."
+        return f"{name} has {counted(expected.total, 'record')}, but the run gives {actual.total:,}."
     if sorted(map(repr, expected.rows)) == sorted(map(repr, actual.rows)):
         return f"The run gives the records of {name} in another order."
     first = differences[0]
-    cells = "1 cell" if len(differences) == 1 else f"{len(differences):,} cells"
+    cells = counted(len(differences), "cell")
     where = f"{first.variable} of record {first.record}"
     return f"The run differs from {name} in {cells}, first in {where}."

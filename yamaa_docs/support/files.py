@@ -9,6 +9,7 @@ from pathlib import Path
 from yamaa_docs.support.problems import InputError
 
 MAX_TEXT_BYTES = 8 * 2**20
+MAX_MARKDOWN_BYTES = 2**20
 NOT_UTF8 = "the file is not UTF-8 text (it may be Latin-1 or UTF-16). Save it as UTF-8."
 
 

@@ -5,7 +5,6 @@ import gc
 import os
 import signal
 import sys
-import threading
 from collections.abc import Callable, Iterable, Iterator, Sequence
 
 # Below this many jobs, starting processes costs more than it saves.
@@ -28,7 +27,7 @@ def run_all[T](jobs: Sequence[Callable[[], T]], workers: int, label: str) -> lis
     from concurrent.futures.process import BrokenProcessPool, ProcessPoolExecutor
 
     # Forking saves each worker its imports, but is only safe with no other thread.
-    can_fork = sys.platform == "linux" and threading.active_count() == 1
+    can_fork = sys.platform == "linux" and len(os.listdir("/proc/self/task")) == 1
     context = multiprocessing.get_context("fork" if can_fork else "spawn")
     pool = ProcessPoolExecutor(count, context, initializer=_prepare_worker)
     try:

@@ -1,0 +1,86 @@
+import pytest
+
+from tests.helpers import BENCHMARKS, copy, edit, make_benchmark, run, tree, write
+
+
+def verification(folder, *flags):
+    result = run(folder.parent, "check", folder.name, *flags)
+    return result.stdout.partition("verification: ")[2].strip(), result.exit_code
+
+
+def test_every_example_is_verified_and_left_as_it_was(tmp_path):
+    before = tree(copy(BENCHMARKS, tmp_path / "benchmarks"))
+    result = run(tmp_path, "check", "benchmarks", "--run-project-code")
+    outcomes = [
+        line.split(": ")[1].split(".")[0]
+        for line in result.stdout.splitlines()
+        if "verification:" in line
+    ]
+    assert result.exit_code == 0
+    assert outcomes.count("Refused as expected") == 2
+    assert outcomes.count("Reproduced") == len(list(BENCHMARKS.glob("*/benchmark.yaml"))) - 2
+    assert tree(tmp_path) == {f"benchmarks/{name}": content for name, content in before.items()}
+
+
+@pytest.mark.parametrize(
+    ("expected", "outcome"),
+    [
+        (
+            "USUBJID,AGE,OLDFL\nS-1,70.0,Y\nS-2,40,\n",
+            "Reproduced. The engine reproduces every value of adsl.csv.",
+        ),
+        (
+            "USUBJID,AGE,OLDFL\nS-1,70,Y\nS-2,40,N\n",
+            "Mismatch. The run differs from adsl.csv in 1 cell, first in OLDFL of record 2.",
+        ),
+        ("USUBJID,AGE,OLDFL\nS-1,70,Y\n", "Mismatch. adsl.csv has 1 record, but the run gives 2."),
+        (
+            "USUBJID,AGE,OLDFL\nS-2,40,\nS-1,70,Y\n",
+            "Mismatch. The run gives the records of adsl.csv in another order.",
+        ),
+        (
+            "USUBJID,AGE\nS-1,70\nS-2,40\n",
+            "Mismatch. adsl.csv has the columns USUBJID, AGE, but the run gives USUBJID, AGE, OLDFL.",
+        ),
+    ],
+)
+def test_the_run_is_compared_with_the_expected_output(tmp_path, expected, outcome):
+    write(make_benchmark(tmp_path / "x") / "expected/adsl.csv", expected)
+    assert verification(tmp_path / "x") == (outcome, int(outcome.startswith("Mismatch")))
+
+
+def test_no_data_is_not_a_problem(tmp_path):
+    (make_benchmark(tmp_path / "x") / "input/dm.csv").unlink()
+    assert verification(tmp_path / "x") == (
+        "Not run. It has no data: input/dm.csv is not in its folder.",
+        0,
+    )
+
+
+def test_a_negative_benchmark_must_be_refused_for_its_own_reason(tmp_path):
+    folder = make_benchmark(tmp_path / "x")
+    write(folder / "expected/error.yaml", "condition: invalid_expression\n")
+    assert verification(folder) == (
+        "Mismatch. The run succeeds, but should be refused with invalid_expression.",
+        1,
+    )
+    edit(folder / "spec.yaml", "AGE >= 65", "AGE >>")
+    assert verification(folder) == (
+        "Refused as expected. The engine refuses it for the expected reason.",
+        0,
+    )
+    assert run(tmp_path, "export", "x", "--format", "xlsx").exit_code == 0
+    write(folder / "expected/error.yaml", "condition: division_by_zero\n")
+    assert verification(folder)[1] == 1
+    assert run(tmp_path, "export", "x", "--format", "xlsx").exit_code == 1
+
+
+def test_project_code_runs_only_when_asked(tmp_path):
+    folder = copy(BENCHMARKS / "adam-adlb-clearance-function", tmp_path / "x")
+    for module in folder.rglob("*.py"):
+        module.write_text(module.read_text() + f"\nopen({str(tmp_path / 'ran')!r}, 'w').close()\n")
+    assert run(tmp_path, "build", "x").exit_code == 0
+    assert "run only with the option run_project_code" in verification(folder)[0]
+    assert not (tmp_path / "ran").exists()
+    assert verification(folder, "--run-project-code")[0].startswith("Reproduced")
+    assert (tmp_path / "ran").exists()

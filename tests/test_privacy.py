@@ -1,0 +1,217 @@
+"""Nothing leaks, and text stays text."""
+
+import io
+import json
+import zipfile
+import zlib
+from html.parser import HTMLParser
+
+import pytest
+
+from tests.helpers import (
+    ROOT,
+    SPEC,
+    STUDY,
+    commit,
+    copy,
+    edit,
+    make_benchmark,
+    run,
+    run_process,
+    tree,
+    write,
+)
+
+SECRET = "PATIENT-4711"
+SECRET_DATA = f"USUBJID,AGE\n{SECRET},70\n"
+
+
+def everything_in(folder):
+    """The text of every file, with workbooks and the cache's pages unpacked."""
+    for content in tree(folder).values():
+        yield content
+        if zipfile.is_zipfile(io.BytesIO(content)):
+            with zipfile.ZipFile(io.BytesIO(content)) as archive:
+                yield from map(archive.read, archive.namelist())
+        if (start := content.find(b"\n\x78\x01")) > 0:
+            yield zlib.decompressobj().decompress(content[start + 1 :])
+
+
+def assert_nothing_leaks(folder, source):
+    results = [run(folder, "build", source), run(folder, "check", source)]
+    results += [
+        run(folder, "export", source, "--format", form) for form in ("xlsx", "p21", "md", "json")
+    ]
+    published = b"".join(
+        part for name in ("site", "export") for part in everything_in(folder / name)
+    )
+    logged = "".join(result.output for result in results).encode()
+    assert SECRET.encode() not in published + logged + b"".join(everything_in(folder / ".cache"))
+    assert str(folder).encode() not in published
+    return results[1].stdout
+
+
+def test_the_data_beside_a_study_is_never_read(tmp_path):
+    study = copy(STUDY, tmp_path / "specs/study")
+    for raw in (ROOT / "tests/data/demo-01").iterdir():
+        write(study / "data/raw" / raw.name, raw.read_text().replace("DEMO", SECRET) + SECRET)
+    write(tmp_path / "specs/loose/adsl.yaml", SPEC)
+    write(tmp_path / "specs/loose/input/dm.csv", SECRET_DATA)
+    write(tmp_path / "specs/loose/expected/adsl.csv", SECRET_DATA)
+    assert "ADVS" in assert_nothing_leaks(tmp_path, "specs")
+
+
+def by_path(folder, outside):
+    edit(folder / "spec.yaml", "input/dm.csv", "../../private/dm.csv")
+
+
+def by_absolute_path(folder, outside):
+    edit(folder / "spec.yaml", "input/dm.csv", str(outside / "dm.csv"))
+
+
+def by_linked_file(folder, outside):
+    (folder / "input/dm.csv").unlink()
+    (folder / "input/dm.csv").symlink_to(outside / "dm.csv")
+
+
+def by_linked_folder(folder, outside):
+    (folder / "input").rename(folder / "unused")
+    (folder / "input").symlink_to(outside)
+
+
+def by_linked_expected_output(folder, outside):
+    (folder / "expected/adsl.csv").unlink()
+    (folder / "expected/adsl.csv").symlink_to(outside / "dm.csv")
+
+
+def by_linked_readme(folder, outside):
+    (folder / "README.md").unlink()
+    (folder / "README.md").symlink_to(outside / "dm.csv")
+
+
+def by_output_path(folder, outside):
+    edit(folder / "spec.yaml", "path: adsl.csv", "path: ../../private/adsl.csv")
+
+
+def by_absolute_output_path_inside(folder, outside):
+    edit(folder / "spec.yaml", "path: adsl.csv", f"path: {folder / 'adsl.csv'}")
+
+
+def by_leaving_and_coming_back(folder, outside):
+    edit(folder / "spec.yaml", "path: adsl.csv", "path: ../../benchmarks/x/adsl.csv")
+
+
+def by_dictionary(folder, outside):
+    write(outside / "arms.yaml", f"{SECRET}: PLACEBO\n")
+    edit(
+        folder / "spec.yaml",
+        "{flag: AGE >= 65}",
+        "{mapping: {source: USUBJID, dict: ../../private/arms.yaml}}",
+    )
+
+
+@pytest.mark.parametrize(
+    "escape", [f for name, f in list(globals().items()) if name.startswith("by_")]
+)
+def test_a_benchmark_cannot_leave_its_folder(tmp_path, escape):
+    outside = write(tmp_path / "private/dm.csv", SECRET_DATA).parent
+    escape(make_benchmark(tmp_path / "benchmarks/x"), outside)
+    commit(tmp_path, "Add the benchmark")
+    before = tree(outside), tree(tmp_path / "benchmarks")
+    report = assert_nothing_leaks(tmp_path, "benchmarks")
+    assert "Not run. The path of" in report
+    assert "outside the benchmark" in (tmp_path / "site/specs/x/index.html").read_text("utf-8")
+    assert (tree(outside), tree(tmp_path / "benchmarks")) == before
+
+
+def test_a_linked_prompt_or_solution_is_not_followed(tmp_path):
+    secret = write(tmp_path / "private/dm.csv", SECRET_DATA)
+    make_benchmark(tmp_path / "benchmarks/x")
+    for name in ("prompts/x/full.md", "solutions/x/result.py"):
+        (tmp_path / name).parent.mkdir(parents=True)
+        (tmp_path / name).symlink_to(secret)
+    assert "Reproduced" in assert_nothing_leaks(tmp_path, "benchmarks")
+
+
+HOSTILE = "<script>alert(1)</script><img src=x onerror=alert(1)> [a](javascript:alert(1)) | *b* {{ 7*7 }} \"'"
+
+
+class Markup(HTMLParser):
+    def __init__(self, html):
+        super().__init__()
+        self.tags, self.text = [], ""
+        self.feed(html)
+
+    def handle_starttag(self, tag, attrs):
+        self.tags.append((tag, dict(attrs)))
+
+    def handle_data(self, data):
+        self.text += data
+
+
+def assert_inert(html):
+    assert "<script>alert" not in html
+    assert "{{" not in html.partition("<article")[2].partition("</article")[0]
+    for tag, attributes in Markup(html).tags:
+        assert tag != "img"
+        assert not any(name.startswith("on") for name in attributes)
+        assert not attributes.get("href", "").lower().startswith("javascript:")
+
+
+@pytest.fixture
+def hostile(tmp_path):
+    folder = make_benchmark(tmp_path / "benchmarks/x")
+    text = json.dumps(HOSTILE)
+    edit(folder / "spec.yaml", "Elderly Flag", text)
+    edit(
+        folder / "spec.yaml",
+        "{flag: AGE >= 65}",
+        f"{{flag: {{condition: AGE >= 65, true_value: {text}}}}}",
+    )
+    cell = HOSTILE.replace('"', '""')
+    write(folder / "expected/adsl.csv", f'USUBJID,AGE,OLDFL\n"{cell}",70,"{cell}"\nS-2,40,\n')
+    write(folder / "input/<img src=x onerror=alert(1)>.csv", f'"{cell}"\n1\n')
+    write(folder / "benchmark.yaml", f"review: {{concerns: [{text}]}}\n")
+    write(tmp_path / "private.txt", SECRET)
+    readme = f'# {HOSTILE}\n\n{HOSTILE}\n\n**Goal**\n\n--8<-- "private.txt"\n\n![badge](https://example.org/b.svg)\n'
+    write(folder / "README.md", readme)
+    write(tmp_path / "prompts/x/full.md", readme)
+    write(tmp_path / "solutions/x/result.py", f"# {HOSTILE}\n")
+    commit(tmp_path, HOSTILE)
+    return tmp_path
+
+
+def build_with_snippets(folder, plugins):
+    extensions = "[pymdownx.snippets, attr_list, md_in_html, tables]"
+    write(
+        folder / "mkdocs.yml",
+        f"site_name: x\ntheme: material\nplugins: {plugins}\nmarkdown_extensions: {extensions}\n",
+    )
+    (folder / "docs").mkdir(exist_ok=True)
+    assert run_process(folder, "build", module="mkdocs").returncode == 0
+    assert not any(SECRET.encode() in content for content in tree(folder / "site").values())
+
+
+def test_contributors_text_is_inert_on_every_page(hostile):
+    build_with_snippets(hostile, "[search, yamaa-docs]")
+    for page in (hostile / "site/specs").rglob("*.html"):
+        assert_inert(page.read_text("utf-8"))
+    html = (hostile / "site/specs/x/index.html").read_text("utf-8")
+    assert HOSTILE in Markup(html).text
+    assert "<strong>Goal</strong>" in html
+    assert '<a href="https://example.org/b.svg">badge</a>' in html
+    assert "<img" not in (hostile / "site/search/search_index.json").read_text("utf-8")
+
+
+def test_contributors_text_is_inert_in_exported_markdown(hostile):
+    run(hostile, "export", "benchmarks", "--format", "md", "--out", "docs")
+    assert "{{" not in (hostile / "docs/x/index.md").read_text("utf-8")
+    build_with_snippets(hostile, "[search]")
+    html = (hostile / "site/x/index.html").read_text("utf-8")
+    assert "<script>alert" not in html
+    assert not [
+        tag
+        for tag, given in Markup(html).tags
+        if tag == "img" or "javascript:" in given.get("href", "")
+    ]
+    assert HOSTILE in Markup(html).text

@@ -1,0 +1,116 @@
+"""Invented repositories of any size, for timing."""
+
+import itertools
+import json
+import re
+
+from tests.helpers import BENCHMARKS, SPEC, STUDY, commit, copy, make_benchmark, write
+
+CONFIG = "site_name: Timing\ntheme: {name: material, font: false}\nplugins: [search, {yamaa-docs: {sources: [specs]}}]\n"
+EMPTY_CONFIG = (
+    "site_name: Empty\ntheme: {name: material, font: false, features: [navigation.prune]}\n"
+)
+
+
+def as_site(root):
+    write(root / "mkdocs.yml", CONFIG)
+    write(root / "docs/index.md", "# Timing\n")
+    write(root / ".gitignore", "site/\nout/\nexport/\n")
+    commit(root, "Add the site")
+    return root
+
+
+def relabel(spec, mark):
+    spec.write_text(
+        re.sub(r"(?m)^(    label: ).*$", rf"\g<1>Label {mark}", spec.read_text(), count=1)
+    )
+
+
+def benchmarks(root, count):
+    """Copies of our single-spec examples, each different and each with three versions."""
+    sources = [
+        f
+        for f in sorted(BENCHMARKS.iterdir())
+        if (f / "spec.yaml").exists() and not f.name.startswith("negative")
+    ]
+    specs = [
+        copy(source, root / f"specs/{source.name}-{n:04}") / "spec.yaml"
+        for n, source in zip(range(count), itertools.cycle(sources))
+    ]
+    for version in range(3):
+        for batch in itertools.batched(enumerate(specs), max(10, count // 40)):
+            for number, spec in batch:
+                relabel(spec, f"{number}.{version}")
+            if version or batch[-1][1] is specs[-1]:
+                commit(root, f"Relabel {batch[0][0]}")
+    return as_site(root)
+
+
+def empty_pages(root, count):
+    """What MkDocs and Material cost alone."""
+    for number in range(count):
+        write(root / f"docs/group-{number // 20}/page-{number}.md", f"# Page {number}\n")
+    write(root / "mkdocs.yml", EMPTY_CONFIG)
+    return root
+
+
+def study(root, count):
+    """Our study, grown with copies of ADVS that all depend on ADSL."""
+    folder = copy(STUDY, root / "specs/study")
+    text, added = (folder / "adam/advs.yaml").read_text(), range(count - 8)
+    for number in added:
+        write(
+            folder / f"adam/adx{number}.yaml",
+            text.replace("domain: ADVS", f"domain: ADX{number}").replace("/advs", f"/adx{number}"),
+        )
+    project = folder / "project.yaml"
+    listed = re.search(r"(?m)^.*- adam/advs.yaml\n", project.read_text())[0]
+    more = "".join(listed.replace("advs", f"adx{number}") for number in added)
+    project.write_text(project.read_text().replace(listed, listed + more))
+    return as_site(root)
+
+
+def many_variables(root, count):
+    names = [f"V{number}" for number in range(count)]
+    columns = "".join(
+        f"  - name: {name}\n    type: int\n    label: Variable\n    derivation: AGE + {n}\n"
+        for n, name in enumerate(names)
+    )
+    write(root / "specs/adsl.yaml", SPEC.replace("OLDFL]", f"OLDFL, {', '.join(names)}]") + columns)
+    return as_site(root)
+
+
+def long_codelist(root, count):
+    write(
+        root / "specs/adsl.yaml",
+        SPEC
+        + "    submission: {codelist: T, origins: [{type: Derived}], method: A flag.}\nmodel: ADaM\n",
+    )
+    terms = [{"value": f"T{number}", "decode": f"Term {number}"} for number in range(count)]
+    codelists = {
+        "yamaa": "1.0",
+        "type": "codelists",
+        "codelists": [{"id": "T", "name": "Terms", "items": terms}],
+    }
+    write(root / "specs/terms.yaml", json.dumps(codelists, indent=1))
+    write(
+        root / "specs/project.yaml",
+        'yamaa: "1.0"\ntype: project\ncodelists: [terms.yaml]\nadam: {specs: [adsl.yaml]}\n',
+    )
+    return as_site(root)
+
+
+def many_commits(root, count):
+    for number in range(count):
+        write(root / "specs/adsl.yaml", SPEC.replace("65", str(number)))
+        commit(root, f"Use {number} years")
+    return as_site(root)
+
+
+def large_input(root, megabytes):
+    folder = make_benchmark(root / "specs/x")
+    (folder / "expected/adsl.csv").unlink()
+    as_site(root)
+    rows = (f"S-{number},70,{'x' * 86}\n" for number in range(megabytes * 10_000))
+    write(folder / "input/dm.csv", ("USUBJID,AGE,NOTE\n" + "".join(rows)).encode())
+    return root
