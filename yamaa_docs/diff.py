@@ -1,12 +1,19 @@
 """What differs between two definitions of a dataset. Facts are compared, never sentences."""
 
 import json
+from collections.abc import Iterator
 from typing import Any, NamedTuple
 
 from yamaa_docs.spec.model import Data, Dataset
+from yamaa_docs.spec.parser import ExpressionError
 
 ADDED, REMOVED, CHANGED = "added", "removed", "changed"
 WHOLE = ""
+# What reading a definition can raise if the engine never checked it, as with an old revision.
+MALFORMED = (
+    *(ExpressionError, LookupError, TypeError, ValueError),
+    *(AttributeError, StopIteration, RecursionError),
+)
 
 _HELD_ELSEWHERE = {"columns", "input", "intermediates", "rows", "output", "base", "filter"}
 _HELD_ELSEWHERE |= {"submission", "model"}
@@ -18,23 +25,50 @@ class Change(NamedTuple):
     subject: str
     aspect: str
     kind: str
+    before: Any = None
+    after: Any = None
 
 
 def compare(before: Dataset, after: Dataset) -> list[Change]:
     """Empty exactly when the two digests are equal."""
     old, new = _facts(before), _facts(after)
-    changes = [Change(subject, WHOLE, REMOVED) for subject in old if subject not in new]
-    for subject, aspects in new.items():
+    changes = [Change(s, WHOLE, REMOVED, before=old[s]) for s in old if s not in new]
+    for subject, now in new.items():
         if subject not in old:
-            changes.append(Change(subject, WHOLE, ADDED))
-        elif repr(aspects) != repr(old[subject]):
-            names = (
-                name for name in aspects | old[subject] if _differs(name, old[subject], aspects)
-            )
-            changes += (Change(subject, name, CHANGED) for name in names)
-    if not changes and before.digest != after.digest:
-        return [Change("dataset/", "declarations", CHANGED)]
-    return changes
+            changes.append(Change(subject, WHOLE, ADDED, after=now))
+        elif repr(now) != repr(then := old[subject]):
+            names = (name for name in now | then if _differs(name, then, now))
+            changes += (Change(subject, n, CHANGED, then.get(n), now.get(n)) for n in names)
+    if changes or before.digest == after.digest:
+        return changes
+    orders = [[*dataset.columns, *dataset.lookups] for dataset in (before, after)]
+    if orders[0] != orders[1]:
+        return [Change("dataset/", "declaration_order", CHANGED, *orders)]
+    return [Change("dataset/", "declarations", CHANGED, before.fields, after.fields)]
+
+
+def differences(old: Any, new: Any, name: str = "") -> Iterator[tuple[Data, Data]]:
+    """The smallest parts that differ, each under its own name; empty on a side that lacks it."""
+    if isinstance(old, dict) and isinstance(new, dict):
+        for key in old | new:
+            if key in old and key in new:
+                yield from differences(old[key], new[key], key)
+            else:
+                yield ({key: old[key]}, {}) if key in old else ({}, {key: new[key]})
+    elif isinstance(old, list) and isinstance(new, list) and _are_records(old, new):
+        for pair in zip(old, new, strict=True):
+            yield from differences(pair[0], pair[1], name)
+    elif _json(old) != _json(new):
+        yield {name: old}, {name: new}
+
+
+def _are_records(old: list[Any], new: list[Any]) -> bool:
+    return len(old) == len(new) and any(isinstance(item, dict) for item in old)
+
+
+def _json(fact: Any) -> str:
+    """Compared as JSON, because to Python 1, 1.0 and True are equal."""
+    return json.dumps(fact, sort_keys=True)
 
 
 def _differs(aspect: str, old: Data, new: Data) -> bool:
@@ -44,8 +78,7 @@ def _differs(aspect: str, old: Data, new: Data) -> bool:
         # Variables that come and go are reported by themselves.
         common = set(old[aspect]) & set(new[aspect])
         return [n for n in old[aspect] if n in common] != [n for n in new[aspect] if n in common]
-    # As JSON, because to Python 1, 1.0 and True are equal.
-    return json.dumps(old[aspect], sort_keys=True) != json.dumps(new[aspect], sort_keys=True)
+    return _json(old[aspect]) != _json(new[aspect])
 
 
 def _facts(dataset: Dataset) -> dict[str, Data]:

@@ -6,9 +6,11 @@ import textwrap
 import click
 
 from yamaa_docs.document import Document, Dossier, gather, open_document
-from yamaa_docs.history.signoff import APPROVED
+from yamaa_docs.history.records import BENCHMARK
+from yamaa_docs.history.signoff import APPROVED, standing
 from yamaa_docs.options import Options
 from yamaa_docs.sheets.readiness import readiness
+from yamaa_docs.spec.definition import digest_of
 from yamaa_docs.spec.load import project_problems
 from yamaa_docs.spec.verify import verify
 from yamaa_docs.support.problems import Problem, relative
@@ -43,10 +45,11 @@ def _check_unit(
             message = f"the mapping spec of {one.domain} is not approved: {status}."
             problems.append(Problem(str(loaded.entry.path), None, message))
     if benchmark:
-        loaded_entries = [
-            o.loaded if isinstance(o, Document) else o for o in opened[len(benchmark.others) :]
-        ]
-        verification = verify(benchmark, loaded_entries, options.run_project_code)
+        members = [one.loaded if isinstance(one, Document) else one for one in opened]
+        digest = digest_of(benchmark.reviewed_content(members))
+        review = standing(dossier.reviews, BENCHMARK, dossier.unit.name, digest, options.approvals)
+        report.append(f"  benchmark review: {review.status}\n")
+        verification = verify(benchmark, members[len(benchmark.others) :], options.run_project_code)
         report.append(f"  verification: {verification.outcome}. {verification.detail}\n")
         problems += verification.problems
     return report, problems

@@ -2,17 +2,17 @@
 
 import functools
 import tempfile
-from contextlib import ExitStack
 from dataclasses import replace
 from pathlib import Path
 
 import click
 
 from yamaa_docs.commands.output import DEFAULT_FOLDER, write_files
-from yamaa_docs.history.git import Repository
+from yamaa_docs.history.git import FETCH_ALL, Repository
 from yamaa_docs.history.snapshot import write_snapshot
 from yamaa_docs.options import Options
-from yamaa_docs.sheets.change_report import Pair, Side, report_of
+from yamaa_docs.render.markdown import report_markdown
+from yamaa_docs.sheets.change_report import Pair, Report, Side, report_of
 from yamaa_docs.spec.discover import discover, repository_of
 from yamaa_docs.spec.load import content_key, load
 from yamaa_docs.support.cache import Cache
@@ -30,70 +30,74 @@ def diff(
     root = roots.pop()
     if root is None or roots:
         raise InputError(sources[0], "diff needs every PATH to be in one git repository.")
-    with Repository(root) as repository, ExitStack() as scratch:
-        commits = [
-            _commit(repository, revision) if revision else None for revision in (before, after)
-        ]
-        assert commits[0]
-        renames = repository.renames(commits[0], commits[1])
-        named = [relative(source, root) for source in sources]
-        trees = [
-            write_snapshot(
-                repository,
-                commit,
-                Path(scratch.enter_context(tempfile.TemporaryDirectory())).resolve() / root.name,
-            )
-            if commit
-            else root
-            for commit in commits
-        ]
-        earlier = [
-            *named,
-            *(old for new, old in renames.items() if any(_within(new, n) for n in named)),
-        ]
-        old, new = _sides(trees[0], earlier, options), _sides(trees[1], named, options)
-        if not old and not new:
-            raise InputError(
-                sources[0], "no yamaa spec was found here at either revision. Check the path."
-            )
-        pairs = _loaded(_paired(old, new, renames), new, options)
-    report = report_of(pairs, before, after or "the working copy")
+    named = [relative(source, root) for source in sources]
+    with tempfile.TemporaryDirectory() as scratch:
+        earlier, later, renames = _trees(root, before, after, Path(scratch).resolve())
+        new = _sides(later, named, options)
+        moved = [renames[path] for path in new if path in renames]
+        formerly = [_former_name(name, renames) for name in named if not (earlier / name).exists()]
+        old = _sides(earlier, [*named, *formerly, *moved], options)
+        for source, name in zip(sources, named, strict=True):
+            is_there = (earlier / name).exists() or (later / name).exists()
+            if not (is_there and (old or new)):
+                message = "no yamaa spec was found here at either revision. Check the path."
+                raise InputError(source, message)
+        pairs = _changed(old, new, renames)
+        neighbours = _neighbours(pairs, new, later, options)
+        _load([*(pair.before for pair in pairs if pair.before), *neighbours], options)
+    _write(report_of(pairs, neighbours, before, after or "the working copy"), form, out)
+    return [
+        problem._replace(
+            file=problem.file.replace(str(later), str(root)),
+            message=problem.message.replace(str(later), str(root)),
+        )
+        for _, side in pairs
+        if side and side.loaded and not side.is_negative
+        for problem in side.loaded.problems
+    ]
+
+
+def _write(report: Report, form: str, out: Path | None) -> None:
     if form == "xlsx":
         from yamaa_docs.render.redline import redline_workbook
 
         write_files(out or DEFAULT_FOLDER, {"changes.xlsx": redline_workbook(report)})
+    elif out:
+        write_files(out, {"changes.md": report_markdown(report).encode(errors="replace")})
     else:
-        from yamaa_docs.render.markdown import report_markdown
+        click.echo(report_markdown(report), nl=False)
 
-        if out:
-            write_files(out, {"changes.md": report_markdown(report).encode(errors="replace")})
-        else:
-            click.echo(report_markdown(report), nl=False)
-    refused = (
-        pair.after.loaded
-        for pair in pairs
-        if pair.after and pair.after.loaded and not pair.after.is_negative
-    )
-    return [
-        p._replace(file=p.file.replace(str(trees[1]), str(root)))
-        for one in refused
-        for p in one.problems
-    ]
+
+def _trees(
+    root: Path, before: str, after: str | None, scratch: Path
+) -> tuple[Path, Path, dict[str, str]]:
+    """A folder for each of the two revisions, and the earlier path of each renamed file."""
+    with Repository(root) as repository:
+        first = _commit(repository, before)
+        second = None if after is None else _commit(repository, after)
+        try:
+            earlier = write_snapshot(repository, first, scratch / "earlier" / root.name)
+            later = second and write_snapshot(repository, second, scratch / "later" / root.name)
+            return earlier, later or root, repository.renames(first, second)
+        except InputError as error:
+            if not repository.is_incomplete():
+                raise
+            message = f"this partial clone lacks files of the revisions to compare. {FETCH_ALL}"
+            raise InputError(root, message) from error
 
 
 def _commit(repository: Repository, revision: str) -> str:
     if commit := repository.commit_of(revision):
         return commit
-    remedy = (
-        "Fetch the whole history (fetch-depth: 0)."
-        if repository.is_incomplete()
-        else "Name a commit, branch or tag."
-    )
-    raise InputError(repository.root, f"git does not know the revision {revision}. {remedy}")
+    remedy = FETCH_ALL if repository.is_incomplete() else "Name a commit, branch or tag."
+    raise InputError(repository.root, f'git does not know the revision "{revision}". {remedy}')
 
 
-def _within(path: str, source: str) -> bool:
-    return source in (".", path) or path.startswith(f"{source}/")
+def _former_name(source: str, renames: dict[str, str]) -> str:
+    """What a file or a whole folder was called before it moved."""
+    tails = {new: new.removeprefix(source) for new in renames if new.startswith(f"{source}/")}
+    folders = {renames[new].removesuffix(tail) for new, tail in tails.items()}
+    return folders.pop() if len(folders) == 1 else renames.get(source, source)
 
 
 def _sides(tree: Path, named: list[str], options: Options) -> dict[str, Side]:
@@ -109,23 +113,28 @@ def _sides(tree: Path, named: list[str], options: Options) -> dict[str, Side]:
     return sides
 
 
-def _paired(old: dict[str, Side], new: dict[str, Side], renames: dict[str, str]) -> list[Pair]:
+def _changed(old: dict[str, Side], new: dict[str, Side], renames: dict[str, str]) -> list[Pair]:
+    """The datasets whose files differ. The others need not be loaded."""
     pairs = [
         Pair(old.get(path) or old.get(renames.get(path, "")), side) for path, side in new.items()
     ]
     matched = {pair.before.path for pair in pairs if pair.before}
-    return [*pairs, *(Pair(side, None) for path, side in old.items() if path not in matched)]
+    pairs += (Pair(side, None) for path, side in old.items() if path not in matched)
+    return [p for p in pairs if not (p.before and p.after and p.before.content == p.after.content)]
 
 
-def _loaded(pairs: list[Pair], new: dict[str, Side], options: Options) -> list[Pair]:
-    """Only datasets whose files differ are loaded, with the neighbours that may use them."""
-    changed = [
-        p for p in pairs if not (p.before and p.after and p.before.content == p.after.content)
-    ]
-    groups = {pair.after.group for pair in changed if pair.after}
-    old = [pair.before for pair in changed if pair.before]
-    sides = [*old, *(side for side in new.values() if side.group in groups)]
+def _neighbours(
+    pairs: list[Pair], new: dict[str, Side], tree: Path, options: Options
+) -> list[Side]:
+    """The changed datasets and those that may use them, even where PATH names only one spec."""
+    changed = [pair.after for pair in pairs if pair.after]
+    groups = {side.group for side in changed}
+    whole = {side.group for side in changed if side.entry.project or side.entry.confined_to}
+    sides = _sides(tree, sorted(whole), options) | new
+    return [side for side in sides.values() if side.group in groups]
+
+
+def _load(sides: list[Side], options: Options) -> None:
     jobs = [functools.partial(load, side.entry, Cache()) for side in sides]
     for side, loaded in zip(sides, run_all(jobs, options.jobs, "Comparing"), strict=True):
         side.loaded = loaded
-    return [pair for pair in pairs if pair in changed or (pair.after and pair.after.loaded)]

@@ -11,6 +11,8 @@ from yamaa_docs.history.records import BENCHMARK, MAPPING_SPEC, Record, write_re
 from yamaa_docs.history.review_file import Review, Verdict, read_review
 from yamaa_docs.options import Options
 from yamaa_docs.spec.definition import digest_of
+from yamaa_docs.spec.project import read_project
+from yamaa_docs.support.files import slug
 from yamaa_docs.support.problems import InputError, Problem, relative
 
 type Pending = tuple[Record, Path, bool]
@@ -76,7 +78,7 @@ def _reviewed(dossiers: list[Dossier], review: Review, file: Path, options: Opti
     """The unit whose page was reviewed: by its name, or else by holding the reviewed version."""
     possible = [d for d in dossiers if d.unit.benchmark or not review.benchmark]
     name = review.page.partition("/")[0].lower()
-    if named := [d for d in possible if name in (d.unit.name.lower(), d.unit.folder.name.lower())]:
+    if named := [d for d in possible if name in _names_of(d)]:
         if len(named) == 1:
             return named[0]
         possible = named
@@ -88,6 +90,15 @@ def _reviewed(dossiers: list[Dossier], review: Review, file: Path, options: Opti
         f"the review is of the page {review.page}, which PATH does not hold. Name "
         "that page's benchmark folder, project file or spec.",
     )
+
+
+def _names_of(dossier: Dossier) -> set[str]:
+    """A spec named outright also answers to the page of its benchmark or study."""
+    unit = dossier.unit
+    names = [unit.name, unit.folder.name]
+    for project in {entry.project for entry in unit.entries if entry.project}:
+        names.append(str(read_project(project).study.get("id") or project.parent.name))
+    return {slug(name).lower() for name in names}
 
 
 def _holds(dossier: Dossier, review: Review, options: Options) -> bool:
@@ -137,6 +148,8 @@ def _write(pending: list[Pending], options: Options) -> None:
     for record, beside, is_current in pending:
         path = relative(write_record(record, beside), options.root)
         stale = "" if is_current else " It concerns a version that is no longer current."
+        if record.of == MAPPING_SPEC and record.signed is None:
+            stale = " It concerns a version that this clone does not have."
         click.echo(
             f"Recorded {record.decision} for the {record.of} {record.name} in {path}.{stale}",
             err=True,

@@ -13,6 +13,11 @@ from typing import NamedTuple, Self
 from yamaa_docs.support.files import MAX_TEXT_BYTES
 from yamaa_docs.support.problems import InputError
 
+FETCH_ALL = (
+    "Fetch the whole history: set fetch-depth: 0 (and no filter) on the checkout step, or run "
+    "git fetch --unshallow."
+)
+
 _YAML = (":(glob,icase)**/*.yaml", ":(glob,icase)**/*.yml")
 _LOCKS = (":(glob)**/*.lock", ":(glob)**/*lock*.toml")
 _RAW = ("--raw", "-z", "-M", "-l0", "--no-abbrev", "--no-relative", "--no-ext-diff")
@@ -44,6 +49,7 @@ class Log:
 
     commits: list[Commit] = field(default_factory=list)
     edits: dict[str, list[Edit]] = field(default_factory=lambda: defaultdict(list))
+    deleted: dict[int, list[str]] = field(default_factory=lambda: defaultdict(list))
 
     def last_edit(self, path: str, index: int) -> Edit | None:
         """The latest edit of a path at or before a commit."""
@@ -59,10 +65,12 @@ class Repository:
         self.root = root
         self._reader: subprocess.Popen[bytes] | None = None
         self._blobs: dict[str, bytes | None] = {}
-        # A hook's GIT_DIR would point at another repository; a partial clone must not fetch.
+        # A hook's GIT_DIR would point at another repository.
         inherited = {"GIT_DIR", "GIT_WORK_TREE", "GIT_INDEX_FILE"}
         self._environment = {k: v for k, v in os.environ.items() if k not in inherited}
-        self._environment |= {"GIT_OPTIONAL_LOCKS": "0", "GIT_NO_LAZY_FETCH": "1", "LC_ALL": "C"}
+        self._environment |= {"GIT_OPTIONAL_LOCKS": "0", "LC_ALL": "C"}
+        # A partial clone must not fetch. Older releases of git know only the second setting.
+        self._environment |= {"GIT_NO_LAZY_FETCH": "1", "GIT_ALLOW_PROTOCOL": "none"}
 
     def __enter__(self) -> Self:
         return self
@@ -106,9 +114,11 @@ class Repository:
             if word.lstrip("\n").startswith(":"):
                 for path, edit in _edits(word, words, len(log.commits) - 1):
                     log.edits[path].append(edit)
+                    if not (edit.blob or edit.renamed_to):
+                        log.deleted[edit.at].append(path)
             else:
                 date, author, subject, refs = (next(words) for _ in range(4))
-                tags = tuple(ref.removeprefix("tag: ") for ref in refs.split(", ") if ref)
+                tags = tuple(re.findall(r"tag: (\S+?)(?:, |$)", refs))
                 who, position = _name_only(author), len(log.commits)
                 log.commits.append(Commit(word.strip(), date, who, subject, tags, position))
         return log
@@ -127,6 +137,7 @@ class Repository:
         return {path: about.split()[2] for about, path in entries if about.startswith("100")}
 
     def read(self, blob: str) -> bytes | None:
+        """None for a file that is too large to be a spec."""
         if blob not in self._blobs:
             self._blobs[blob] = self._read(blob)
         return self._blobs[blob]
@@ -146,7 +157,7 @@ class Repository:
         requests.flush()
         header = answers.readline().split()
         if len(header) != 3:
-            return None
+            raise InputError(self.root, "git cannot read the repository (a file is missing).")
         size = int(header[2])
         if size <= MAX_TEXT_BYTES:
             return answers.read(size + 1)[:-1]

@@ -5,12 +5,15 @@ A file is only ever added, so branches merge without conflict.
 
 import json
 import re
+import unicodedata
 from dataclasses import dataclass, field
 from datetime import datetime
 from pathlib import Path
 from typing import Any
 
+from yamaa_docs.diff import MALFORMED, compare
 from yamaa_docs.spec.definition import digest_of
+from yamaa_docs.spec.model import Dataset
 from yamaa_docs.support.files import read_text, slug, write_whole
 from yamaa_docs.support.problems import InputError
 
@@ -58,7 +61,7 @@ class Record:
 
     @property
     def person(self) -> str:
-        return " ".join(self.reviewer.casefold().split())
+        return " ".join(unicodedata.normalize("NFC", self.reviewer).casefold().split())
 
 
 def read_record(path: Path) -> Record:
@@ -69,7 +72,7 @@ def read_record(path: Path) -> Record:
         stored = json.loads(read_text(path, MAX_RECORD_BYTES))
     except (ValueError, RecursionError) as error:
         raise damaged("it is not valid JSON") from error
-    if not isinstance(stored, dict) or not isinstance(stored.get("format"), int):
+    if not isinstance(stored, dict) or not is_format(stored.get("format")):
         raise damaged("it has no format version")
     if stored["format"] > FORMAT:
         raise InputError(path, "a newer release wrote this sign-off record. Upgrade yamaa-docs.")
@@ -83,7 +86,21 @@ def read_record(path: Path) -> Record:
         raise damaged("it does not say who decided and when")
     if record.signed is not None and digest_of(record.signed) != record.digest:
         raise damaged("what was signed does not match its digest")
+    if "signed" not in stored or not _is_what_it_says(record):
+        raise damaged(f"it does not hold the {record.of} that was signed")
     return record
+
+
+def _is_what_it_says(record: Record) -> bool:
+    if record.signed is None:
+        return True
+    try:
+        if record.of == BENCHMARK:
+            return all(isinstance(file_hash, str) for file_hash in record.signed.values())
+        dataset = Dataset(record.signed)
+        return not compare(dataset, dataset)
+    except MALFORMED:
+        return False
 
 
 def write_record(record: Record, beside: Path) -> Path:
@@ -91,7 +108,7 @@ def write_record(record: Record, beside: Path) -> Path:
     stored = {"format": FORMAT, **vars(record)}
     stamp = re.sub(r"\D", "", record.decided)[:14]
     who = slug(record.reviewer).replace(" ", "-").lower()[:40]
-    name = f"{file_prefix(record.of, record.name)}{stamp}-{who}-{digest_of(stored)[:8]}.json"
+    name = f"{_file_prefix(record.of, record.name)}{stamp}-{who}-{digest_of(stored)[:8]}.json"
     path = beside / FOLDER / name
     if path.exists():
         read_record(path)
@@ -101,8 +118,17 @@ def write_record(record: Record, beside: Path) -> Path:
     return path
 
 
-def file_prefix(of: str, name: str) -> str:
+def may_concern(file: str, of: str, name: str) -> bool:
+    """All that a damaged record still tells is its name, unless someone has renamed it."""
+    return file.startswith(_file_prefix(of, name)) or not re.search(r"-\d{8,14}-", file)
+
+
+def _file_prefix(of: str, name: str) -> str:
     return "benchmark-review-" if of == BENCHMARK else f"{name}-"
+
+
+def is_format(given: object) -> bool:
+    return type(given) is int and given >= 1
 
 
 def moment(text: str) -> datetime | None:
@@ -110,4 +136,4 @@ def moment(text: str) -> datetime | None:
         found = datetime.fromisoformat(text)
     except ValueError:
         return None
-    return found if found.tzinfo else None
+    return found if found.tzinfo and text.startswith(found.date().isoformat()) else None

@@ -3,10 +3,11 @@
 import json
 import re
 from dataclasses import dataclass
+from datetime import UTC, datetime, timedelta
 from pathlib import Path
 from typing import Any
 
-from yamaa_docs.history.records import APPROVE, REJECT, moment
+from yamaa_docs.history.records import APPROVE, REJECT, is_format, moment
 from yamaa_docs.support.files import read_text
 from yamaa_docs.support.problems import InputError
 
@@ -43,23 +44,32 @@ def read_review(path: Path) -> Review:
         )
 
     text = read_text(path, MAX_REVIEW_BYTES)
+    # Text copied from a browser or an e-mail may be indented with no-break spaces.
+    text = "\n".join(line.lstrip() for line in text.split("\n"))
     starts = list(_START.finditer(text))
     if len(starts) != 1:
         raise invalid("the file holds several reviews" if starts else "the file holds no review")
     try:
         given, _ = json.JSONDecoder().raw_decode(text, starts[0].start())
-        if given["yamaa_docs_review"] != FORMAT:
+        if not is_format(given["yamaa_docs_review"]):
+            raise invalid("it has no format version")
+        if given["yamaa_docs_review"] > FORMAT:
             raise InputError(path, "a newer release made this review. Upgrade yamaa-docs.")
         notes = [_note(note) for note in given.get("comments", [])]
         review = Review(
-            **{name: _text(given[name]) for name in ("page", "reviewer", "decided", "worded_by")},
+            **{name: _text(given[name]) for name in ("page", "decided", "worded_by")},
+            reviewer=" ".join(_text(given["reviewer"]).split()),
             benchmark=_benchmark(given.get("benchmark"), notes),
             mapping_spec=_mapping_spec(given.get("mapping_spec"), notes),
         )
     except (ValueError, LookupError, TypeError, AttributeError, RecursionError) as error:
         raise invalid("part of it is missing or was altered") from error
-    if not review.reviewer or moment(review.decided) is None:
+    decided = moment(review.decided)
+    if not review.reviewer or decided is None:
         raise invalid("it does not say who reviewed and when")
+    # Such a review would outrank the same person's later decisions.
+    if decided > datetime.now(UTC) + timedelta(days=1):
+        raise invalid("it is dated in the future, so the reviewer's clock needs correcting")
     if not (review.benchmark or review.mapping_spec):
         raise invalid("it holds no decision")
     return review

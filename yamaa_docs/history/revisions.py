@@ -1,11 +1,13 @@
 """The commits that touched a spec or anything it depends on, with the files as they then were."""
 
+import posixpath
 from collections import defaultdict
+from collections.abc import Iterable
 from dataclasses import dataclass, field
 from pathlib import Path
 from typing import NamedTuple
 
-from yamaa_docs.history.git import Commit, Log, Repository
+from yamaa_docs.history.git import FETCH_ALL, Commit, Log, Repository
 from yamaa_docs.spec.classify import YAML_SUFFIXES
 from yamaa_docs.spec.discover import repository_of
 from yamaa_docs.spec.load import Entry
@@ -13,10 +15,7 @@ from yamaa_docs.spec.references import dependencies, from_disk, top_level
 from yamaa_docs.support.cache import Cache, key_of
 from yamaa_docs.support.problems import InputError, Problem, relative
 
-INCOMPLETE = (
-    "this clone is shallow or partial, so no version numbers are shown. Fetch the whole history: "
-    "set fetch-depth: 0 (and no filter) on the checkout step, or run git fetch --unshallow."
-)
+INCOMPLETE = f"this clone is shallow or partial, so no version numbers are shown. {FETCH_ALL}"
 
 
 class Revision(NamedTuple):
@@ -36,6 +35,7 @@ class Past:
     root: Path | None = None
     revisions: list[Revision] = field(default_factory=list)
     gap: str = ""
+    is_name_reused: bool = False
     contents: dict[str, bytes] = field(default_factory=dict, repr=False)
 
     def content(self, blob: str) -> bytes:
@@ -70,10 +70,8 @@ def read_pasts(entries: list[Entry], cache: Cache) -> tuple[dict[Entry, Past], l
 def _pasts_in(repository: Repository, entries: list[Entry], cache: Cache) -> dict[Entry, Past]:
     root = repository.root
     needed = {path for e in entries for path in dependencies(e.path, e.project, from_disk)}
-    unusual = [
-        p for p in needed if p.suffix.lower() not in YAML_SUFFIXES and p.is_relative_to(root)
-    ]
-    log = repository.log(sorted(relative(path, root) for path in unusual))
+    unusual = _not_yaml(relative(path, root) for path in needed)
+    log = repository.log(sorted(unusual))
     staged = repository.renames("HEAD", None) if log.commits else {}
     tagged = [(index, commit.tags) for index, commit in enumerate(log.commits) if commit.tags]
     walker = _Walker(repository, log, staged, tagged)
@@ -83,8 +81,22 @@ def _pasts_in(repository: Repository, entries: list[Entry], cache: Cache) -> dic
         pasts = [Past(root, [_revision(log, *one) for one in listed]) for listed in stored[0]]
     else:
         pasts = [walker.past_of(*pair) for pair in names]
+        # Only the walk can show that an old revision used such a file too.
+        while more := _not_yaml(walker.wanted) - unusual:
+            unusual |= more
+            walker.log = repository.log(sorted(unusual))
+            pasts = [walker.past_of(*pair) for pair in names]
         cache.put(key, [[(r.commit.position, *r[1:]) for r in past.revisions] for past in pasts])
+    for entry, past in zip(entries, pasts, strict=True):
+        edits = log.edits.get(relative(entry.path, root), [])
+        past.is_name_reused = not all(edit.blob for edit in edits)
     return dict(zip(entries, pasts, strict=True))
+
+
+def _not_yaml(paths: Iterable[str]) -> set[str]:
+    """The files, such as a dictionary in JSON, that the log lists only when asked."""
+    inside = (path for path in paths if not path.startswith(("../", "/")) and path != "..")
+    return {path for path in inside if not path.lower().endswith(YAML_SUFFIXES)}
 
 
 def _revision(
@@ -105,6 +117,7 @@ class _Walker:
     log: Log
     staged: dict[str, str]
     tagged: list[tuple[int, tuple[str, ...]]]
+    wanted: set[str] = field(default_factory=set)
 
     def past_of(self, spec: str | None, project: str | None) -> Past:
         """Walk back from the newest commit, jumping to the last edit of any file then in use."""
@@ -113,6 +126,7 @@ class _Walker:
         index = len(self.log.commits) - 1
         while spec and self.blob(spec, index):
             used = self.files_used(spec, project, index)
+            self.wanted.update(used)
             edits = (self.log.last_edit(path, index) for path in used)
             changed = max(edit.at for edit in edits if edit)
             blobs = {path: blob for path in sorted(used) if (blob := self.blob(path, changed))}
@@ -154,9 +168,14 @@ class _Walker:
         if earlier is None and gone and not gone.renamed_to:
             earlier, at = spec, gone.at - 1
         # Git pairs files by likeness alone, so a rename or a return must keep the dataset's name.
-        if earlier and _domain(self.content(earlier, at)) == _domain(self.content(spec, index)):
+        domain = _domain(self.content(spec, index))
+        if earlier and _domain(self.content(earlier, at)) == domain:
             return earlier, at
-        return None, at
+        # It also misses a file that was renamed and rewritten at once.
+        folder = posixpath.dirname(spec)
+        beside = (old for old in self.log.deleted[index] if posixpath.dirname(old) == folder)
+        same = [old for old in beside if domain and _domain(self.content(old, index - 1)) == domain]
+        return same[0] if len(same) == 1 else None, index - 1
 
     def renamed_from(self, path: str, index: int) -> str | None:
         edit = self.log.last_edit(path, index)

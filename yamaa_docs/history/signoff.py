@@ -13,7 +13,7 @@ from yamaa_docs.history.records import (
     MAPPING_SPEC,
     REJECT,
     Record,
-    file_prefix,
+    may_concern,
     moment,
     read_record,
 )
@@ -58,7 +58,9 @@ class Standing:
         return [r for r in self.latest if r.decision == APPROVE and r.digest != self.digest]
 
     def approvals_of(self, digest: str) -> list[Record]:
-        last = {record.person: record for record in self.records if record.digest == digest}
+        """For the current version, only those that count towards its status."""
+        among = self.latest if digest == self.digest else self.records
+        last = {record.person: record for record in among if record.digest == digest}
         return [record for record in last.values() if record.decision == APPROVE]
 
 
@@ -72,7 +74,7 @@ class Archive:
             record
             for folder in known_folders
             for record in self._in(folder.parent)[0]
-            if record.of == MAPPING_SPEC and not (folder.parent / record.spec).exists()
+            if record.of == MAPPING_SPEC and not os.path.exists(folder.parent / record.spec)
         ]
 
     def of_benchmark(self, folder: Path) -> Evidence:
@@ -80,19 +82,20 @@ class Archive:
         return Evidence([Claim(r, True, True) for r in records if r.of == BENCHMARK], damaged)
 
     def of_spec(self, path: Path, past: Past) -> Evidence:
-        names = {revision.entry for revision in past.revisions}
-        paths = (past.root / name for name in names if past.root)
-        former = [old for old in paths if not os.path.exists(old)]
         records, damaged = self._in(path.parent)
         claims = [
-            Claim(record, record.spec == path.name, True)
+            Claim(record, record.spec == path.name and not past.is_name_reused, True)
             for record in records
             if record.of == MAPPING_SPEC
-            and (record.spec == path.name or not (path.parent / record.spec).exists())
+            and (record.spec == path.name or not os.path.exists(path.parent / record.spec))
         ]
+        former = {past.root / revision.entry for revision in past.revisions if past.root} - {path}
         for old in sorted(former):
-            moved = (r for r in self._in(old.parent)[0] if r.of == MAPPING_SPEC)
-            claims += (Claim(record, True, False) for record in moved if record.spec == old.name)
+            left_behind, damaged_there = self._in(old.parent)
+            moved = (r for r in left_behind if r.of == MAPPING_SPEC and r.spec == old.name)
+            # Another spec may since have taken the old name.
+            claims += (Claim(record, not os.path.exists(old), False) for record in moved)
+            damaged = [*damaged, *damaged_there]
         claims += (Claim(record, False, False) for record in self._orphans)
         return Evidence(claims, damaged)
 
@@ -113,9 +116,11 @@ class Archive:
 
 
 def standing(evidence: Evidence, of: str, name: str, digest: str, needed: int) -> Standing:
+    # Of a review that was recorded twice, keep the record that holds what was signed.
+    claims = sorted(evidence.claims, key=lambda claim: claim.record.signed is not None)
     fitting = {
         repr(record): record
-        for record, is_certain, is_beside in evidence.claims
+        for record, is_certain, is_beside in claims
         if is_certain or record.digest == digest or (is_beside and record.name == name)
     }
     # At the same instant, a rejection counts as the later decision.
@@ -123,7 +128,7 @@ def standing(evidence: Evidence, of: str, name: str, digest: str, needed: int) -
     latest = list({record.person: record for record in records}.values())
     approvals = sum(r.decision == APPROVE and r.digest == digest for r in latest)
     # A damaged record may hold a rejection.
-    has_damaged = any(file.startswith(file_prefix(of, name)) for file in evidence.damaged)
+    has_damaged = any(may_concern(file, of, name) for file in evidence.damaged)
     if any(record.decision == REJECT for record in latest):
         status = NEEDS_REWORK
     elif approvals >= needed and not has_damaged:

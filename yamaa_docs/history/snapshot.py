@@ -13,7 +13,7 @@ def write_snapshot(repository: Repository, commit: str, tree: Path) -> Path:
     blobs = repository.tree(commit)
     pending = [path for path in blobs if path.lower().endswith(YAML_SUFFIXES)]
     written = set(pending)
-    tree.mkdir()
+    tree.mkdir(parents=True)
     for path in pending:
         content = repository.read(blobs[path])
         if content is None or ".." in path.split("/"):

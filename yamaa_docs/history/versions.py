@@ -6,14 +6,15 @@ from dataclasses import dataclass
 from pathlib import Path
 from typing import Any
 
+from yamaa_docs.diff import MALFORMED
 from yamaa_docs.history.git import Commit
 from yamaa_docs.history.revisions import Past, Revision
 from yamaa_docs.spec import engine
+from yamaa_docs.spec.definition import digest_of
 from yamaa_docs.spec.load import Entry, Loaded, define
 from yamaa_docs.spec.model import Dataset
-from yamaa_docs.spec.parser import ExpressionError
 from yamaa_docs.spec.reads import Reads
-from yamaa_docs.spec.references import from_disk
+from yamaa_docs.spec.references import from_disk, top_level
 from yamaa_docs.support.cache import Cache, key_of
 from yamaa_docs.support.problems import InputError, relative
 
@@ -36,7 +37,7 @@ def versions_of(loaded: Loaded, past: Past, cache: Cache) -> list[Version]:
     for revision in past.revisions:
         dataset, unreadable = _read(revision, loaded, past, cache)
         before = meaning
-        meaning = dataset.digest if dataset else sorted(blob for _, blob in revision.blobs)
+        meaning = dataset.digest if dataset else _as_written(revision, past)
         if meaning == before:
             versions[-1].tags += revision.tags
         else:
@@ -45,6 +46,12 @@ def versions_of(loaded: Loaded, past: Past, cache: Cache) -> list[Version]:
     if loaded.dataset and loaded.dataset.digest != meaning:
         versions.append(Version(None, None, (), loaded.dataset))
     return versions
+
+
+def _as_written(revision: Revision, past: Past) -> list[str]:
+    """All that can be known of an unreadable revision: its fields, without comments or layout."""
+    parsed = ((top_level(past.content(blob)), blob) for _, blob in revision.blobs)
+    return sorted(digest_of(fields) if fields else blob for fields, blob in parsed)
 
 
 def _read(revision: Revision, now: Loaded, past: Past, cache: Cache) -> tuple[Dataset | None, str]:
@@ -85,13 +92,21 @@ def _resolve(revision: Revision, past: Past, model: str | None) -> Any:
             definition = define(Entry(entry.path, entry.project, model, tree), resolved)
             _read_every_rule(Dataset(definition))
         except engine.RefusalError as refusal:
-            return refusal.issues[0].message if refusal.issues else "it was refused"
+            return _reason(refusal, tree)
         except InputError:
             return "a file that it needs cannot be read"
-        except (ExpressionError, LookupError, TypeError, ValueError, RecursionError):
+        except MALFORMED:
             # Resolving does not check, so an old revision may be one that never ran.
             return "it is not a valid spec"
     return definition
+
+
+def _reason(refusal: engine.RefusalError, tree: Path) -> str:
+    if any(issue.condition == "unsupported_language_version" for issue in refusal.issues):
+        return "it is written in another version of the language, such as 0.5"
+    message = refusal.issues[0].message if refusal.issues else "it was refused"
+    # The scratch folder's name would differ from build to build.
+    return message.replace(f"{tree}{os.sep}", "").rstrip(".")
 
 
 def _read_every_rule(dataset: Dataset) -> None:

@@ -1,13 +1,14 @@
 """Changes in plain language: what a thing said before, and what it says now."""
 
+from collections import defaultdict
 from collections.abc import Callable
 from typing import NamedTuple
 
-from yamaa_docs.diff import ADDED, CHANGED, REMOVED, Change, compare
+from yamaa_docs.diff import ADDED, CHANGED, MALFORMED, REMOVED, Change, compare, differences
 from yamaa_docs.prose import records
 from yamaa_docs.prose.checks import checks_of
 from yamaa_docs.prose.derivations import TYPE_NAMES
-from yamaa_docs.prose.fields import as_written
+from yamaa_docs.prose.fields import NoWordsError, as_written
 from yamaa_docs.prose.lookups import lookup_paragraph
 from yamaa_docs.prose.metadata import (
     annotations,
@@ -18,10 +19,12 @@ from yamaa_docs.prose.metadata import (
 from yamaa_docs.prose.phrase import (
     NEW_LINE,
     Exact,
+    Items,
     Name,
     Phrase,
     Words,
     bullets,
+    counted,
     is_one_line,
     joined,
     paragraph,
@@ -42,7 +45,7 @@ _TITLES = {
     "output": "output file",
     "verifications": "checks",
     "metadata": "annotations",
-    "written": "role",
+    "written": "kind",
     "yamaa": "language version",
 }
 
@@ -56,13 +59,19 @@ class Described(NamedTuple):
 
 
 def describe(before: Prose, after: Prose) -> list[Described]:
+    """Before and after always differ: where the words do not, the fields are shown as written."""
     described = []
     for change in compare(before.dataset, after.dataset):
+        try:
+            old, new = _before_and_after(change, before, after)
+            reads_the_same = plain(old) == plain(new)
+        except (NoWordsError, *MALFORMED):
+            old, reads_the_same = (), True
+        if reads_the_same:
+            if old and _only_templates_differ(change, before, after):
+                continue
+            old, new = _with_fields(old, change)
         kind, _, name = change.subject.partition("/")
-        old = () if change.kind == ADDED else _state(change, before)
-        new = () if change.kind == REMOVED else _state(change, after)
-        if change.kind == CHANGED:
-            old, new = _differing_lines(change, before, after) or (old, new)
         what = name if kind == "variable" else f"{kind.title()} {name}".strip()
         aspect = _TITLES.get(change.aspect, change.aspect.removeprefix("submission."))
         described.append(Described(change, what, aspect.replace("_", " "), old, new))
@@ -78,13 +87,53 @@ def _item(one: Described) -> Phrase:
     heading = Name(one.what)
     if one.change.kind != CHANGED:
         return say(heading, f" {one.change.kind}: ", one.after or one.before)
+    if not one.change.aspect and not (one.before and one.after):
+        return say(
+            heading, " now has: " if one.after else " no longer has: ", one.after, one.before
+        )
     aspect = f", {one.aspect}" if one.aspect else None
-    if one.before == one.after:
-        return say(heading, aspect, ": written differently, and reads the same.")
     old, new = one.before or ("not set",), one.after or ("not set",)
-    if is_one_line(old + new) and len(plain(old + new)) < 80 and one.aspect != "rule":
+    is_short = is_one_line(old + new) and len(plain(old + new)) < 80
+    if is_short and one.aspect != "rule" and "→" not in plain(old + new):
         return say(heading, aspect, ": ", old, " → ", new)
     return say(heading, aspect, ":", bullets([say("Before: ", old), say("After: ", new)]))
+
+
+def _before_and_after(change: Change, before: Prose, after: Prose) -> tuple[Phrase, Phrase]:
+    if change.aspect == "declaration_order":
+        return say(", ".join(change.before)), say(", ".join(change.after))
+    old = () if change.kind == ADDED else _state(change, before)
+    new = () if change.kind == REMOVED else _state(change, after)
+    if change.kind != CHANGED:
+        return old, new
+    if change.aspect == "rule" and plain(old) != plain(new):
+        old, new = _differing_templates(change, before, after) or _differing_items(old, new)
+    return _differing_lines(change, (old, new), before, after) or (old, new)
+
+
+def _only_templates_differ(change: Change, before: Prose, after: Prose) -> bool:
+    """A template that comes or goes is reported by itself, not under each rule that it repeats."""
+    if change.aspect != "rule":
+        return False
+    (own_before, old), (own_after, new) = change.before, change.after
+    ids = [{template.id for template in prose.dataset.templates} for prose in (before, after)]
+    kept = ids[0] & ids[1]
+    return not any(differences([own_before, *map(old.get, kept)], [own_after, *map(new.get, kept)]))
+
+
+def _with_fields(words: Phrase, change: Change) -> tuple[Phrase, Phrase]:
+    parts = list(differences(change.before, change.after))
+
+    def side(index: int) -> Phrase:
+        fields = [
+            say(name and f"{name}: ", Exact(as_written(given)))
+            for part in parts
+            for name, given in part[index].items()
+            if name or given is not None
+        ]
+        return stacked([words, say("As written: ", joined(fields, "; ") or "not set")])
+
+    return () if change.kind == ADDED else side(0), () if change.kind == REMOVED else side(1)
 
 
 def _state(change: Change, prose: Prose) -> Phrase:
@@ -202,17 +251,61 @@ def _flat(item: object) -> Phrase:
     )
 
 
-def _differing_lines(change: Change, before: Prose, after: Prose) -> tuple[Phrase, Phrase] | None:
-    """For a long table, only the entries that differ."""
-    kind, _, name = change.subject.partition("/")
-    if kind == "codelist":
-        old, new = (_codelist_lines(p.dataset.codelists[name]) for p in (before, after))
-        intro: list[Phrase] = [(), ()]
-    elif kind in ("variable", "lookup") and change.aspect in ("rule", ""):
-        intro = [_state(change, prose) for prose in (before, after)]
-        old, new = (
-            _recode_lines(words, p) for words, p in zip(intro, (before, after), strict=True)
+def _differing_templates(change: Change, *sides: Prose) -> tuple[Phrase, Phrase] | None:
+    """Of a rule that goes by template, only the templates that changed."""
+    name = change.subject.partition("/")[2]
+    old, new = (
+        {template.id: rule.words for rule in prose.rules(name) for template in rule.templates}
+        for prose in sides
+    )
+    changed = [template for template in old | new if old.get(template) != new.get(template)]
+    if len(changed) in (0, len(old | new)):
+        return None
+
+    def side(rules: dict[str, Phrase]) -> Phrase:
+        shared: dict[Phrase, list[Name]] = defaultdict(list)
+        for template in changed:
+            shared[rules.get(template, ("No such template.",))].append(Name(template))
+        return stacked(
+            say("In template", "s" * (len(names) > 1), " ", joined(names, ", "), ": ", words)
+            for words, names in shared.items()
         )
+
+    return side(old), side(new)
+
+
+def _differing_items(old: Phrase, new: Phrase) -> tuple[Phrase, Phrase]:
+    """Of a rule with one list, such as a recode, only the items that changed."""
+    lists = [[part for part in words if isinstance(part, Items)] for words in (old, new)]
+    # The items of a numbered list mean nothing without those before them.
+    if any(len(found) != 1 or found[0].numbered for found in lists):
+        return old, new
+    common = set(lists[0][0].items) & set(lists[1][0].items)
+    if len(common) < 3:
+        return old, new
+    rest = f"({counted(len(common), 'other line')}, unchanged)"
+
+    def shortened(words: Phrase) -> Phrase:
+        return tuple(
+            bullets([*(item for item in part.items if item not in common), rest])
+            if isinstance(part, Items)
+            else part
+            for part in words
+        )
+
+    return shortened(old), shortened(new)
+
+
+def _differing_lines(
+    change: Change, intro: tuple[Phrase, Phrase], before: Prose, after: Prose
+) -> tuple[Phrase, Phrase] | None:
+    """For a long table, only the entries that differ."""
+    kind = change.subject.partition("/")[0]
+    if kind in ("codelist", "function"):
+        lines_of = _codelist_lines if kind == "codelist" else _flat_lines
+        old, new, intro = lines_of(change.before), lines_of(change.after), ((), ())
+    elif kind in ("variable", "lookup") and change.aspect in ("rule", ""):
+        old, new = _recode_lines(intro[0], before), _recode_lines(intro[1], after)
     else:
         return None
     gone, come = _only_in(old, new), _only_in(new, old)

@@ -1,6 +1,7 @@
 """What changed between two revisions of many datasets, and what depends on it."""
 
-from collections import defaultdict
+import functools
+from collections.abc import Callable
 from dataclasses import dataclass
 from typing import NamedTuple
 
@@ -9,6 +10,7 @@ from yamaa_docs.lineage import RECORDS, Lineage, Node
 from yamaa_docs.prose.changes import Described, describe
 from yamaa_docs.prose.phrase import counted
 from yamaa_docs.prose.variables import Prose
+from yamaa_docs.spec.definition import values_of
 from yamaa_docs.spec.load import Entry, Loaded
 from yamaa_docs.spec.model import Dataset
 
@@ -52,13 +54,14 @@ class Report(NamedTuple):
     sections: list[Section]
 
 
-def report_of(pairs: list[Pair], before: str, after: str) -> Report:
-    members: dict[str, list[Loaded]] = defaultdict(list)
-    for side in (pair.after for pair in pairs):
-        if side and side.loaded:
-            members[side.group].append(side.loaded)
-    lineages = {group: Lineage(loaded) for group, loaded in members.items()}
-    sections = (_section(pair, lineages) for pair in _matched_by_name(pairs))
+def report_of(pairs: list[Pair], later: list[Side], before: str, after: str) -> Report:
+    """`later` holds the changed datasets and their neighbours, at the later revision."""
+
+    @functools.cache
+    def lineage_of(group: str) -> Lineage:
+        return Lineage(side.loaded for side in later if side.group == group and side.loaded)
+
+    sections = (_section(pair, lineage_of) for pair in _matched_by_name(pairs))
     return Report(f"Changes from {before} to {after}", list(filter(None, sections)))
 
 
@@ -81,11 +84,9 @@ def _matched_by_name(pairs: list[Pair]) -> list[Pair]:
     return [*kept, *(Pair(old, None) for old in gone)]
 
 
-def _section(pair: Pair, lineages: dict[str, Lineage]) -> Section | None:
+def _section(pair: Pair, lineage_of: Callable[[str], Lineage]) -> Section | None:
     side = pair.after or pair.before
     assert side and side.loaded
-    if pair.before and not pair.before.loaded:
-        return None
     old, new = (one.loaded.dataset if one and one.loaded else None for one in pair)
     domain = side.loaded.domain
     if not (pair.before and pair.after):
@@ -94,16 +95,11 @@ def _section(pair: Pair, lineages: dict[str, Lineage]) -> Section | None:
         return Section(domain, side.path, ADDED if pair.after else REMOVED, note, [])
     if not (old and new):
         when = "the earlier revision" if new else "the later revision" if old else "either revision"
-        return Section(
-            domain,
-            side.path,
-            CHANGED,
-            f"The engine cannot read {when}, so no comparison is possible.",
-            [],
-        )
+        note = f"The engine cannot read {when}, so no comparison is possible."
+        return Section(domain, side.path, CHANGED, note, [])
     prose = Prose(new)
     items = [
-        Item(one, [str(node) for node in _dependants(one.change, prose, lineages[side.group])])
+        Item(one, [str(node) for node in _dependants(one.change, prose, lineage_of(side.group))])
         for one in describe(Prose(old), prose)
     ]
     return Section(domain, side.path, CHANGED, "", items) if items else None
@@ -124,7 +120,12 @@ def _dependants(change: Change, prose: Prose, lineage: Lineage) -> list[Node]:
     if kind == "template" or (kind == "dataset" and change.aspect in _OF_RECORDS):
         reached = lineage.dependants([Node(dataset.domain, RECORDS)])
         return [node for node in reached if node.dataset != dataset.domain]
-    start = [Node(dataset.domain, user) for user in _direct_users(kind, name, prose)]
+    if kind == "codelist":
+        # A codelist restricts these variables, and changes no value.
+        columns = dataset.columns.values()
+        bound = (c for c in columns if name in values_of(c.submission, "codelist"))
+        return [Node(dataset.domain, column.name) for column in bound]
+    start = [Node(dataset.domain, user) for user in dict.fromkeys(_direct_users(kind, name, prose))]
     return [*start, *lineage.dependants(start)]
 
 
@@ -134,11 +135,10 @@ def _direct_users(kind: str, name: str, prose: Prose) -> list[str]:
         users = [c for c in dataset.columns if any(read.input == name for read in reads.of(c))]
         return users + [RECORDS] * any(read.input == name for read in reads.of_records())
     if kind == "function":
-        return [
-            c
-            for c in dataset.columns
-            if any(f"'name': {name!r}" in repr(p.derivation) for p in reads.placed(c))
-        ]
+        rules = {c: [placed.derivation for placed in reads.placed(c)] for c in dataset.columns}
+        users = [column for column, derivations in rules.items() if _calls(derivations, name)]
+        lookups = (key for key, lookup in dataset.lookups.items() if _calls(lookup.fields, name))
+        return users + [user for key in lookups for user in _direct_users("lookup", key, prose)]
     users = []
     for user in reads.users.get(name, []) if kind == "lookup" else []:
         user_kind, _, user_name = user.partition("/")
@@ -146,4 +146,9 @@ def _direct_users(kind: str, name: str, prose: Prose) -> list[str]:
             users += _direct_users(user_kind, user_name, prose)
         else:
             users.append(user_name if user_kind == "variable" else RECORDS)
-    return list(dict.fromkeys(users))
+    return users
+
+
+def _calls(rule: object, function: str) -> bool:
+    calls = values_of(rule, "function")
+    return any(isinstance(call, dict) and call.get("name") == function for call in calls)

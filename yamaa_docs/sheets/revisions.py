@@ -68,9 +68,9 @@ def changes_since(standing: Standing, current: Prose) -> Phrase:
         return ()
     parts: list[Words] = []
     for record in {record.digest: record for record in standing.lapsed}.values():
-        heading = f"Since the approval of {record.date}:"
+        heading = f"Since {record.reviewer} approved it on {record.date}:"
         if record.signed is None:
-            parts.append(f"{heading} not known, as that version was not in the repository.")
+            parts.append(f"{heading} not known, as the repository did not have that version.")
         else:
             parts.append(say(heading, summary(describe(Prose(Dataset(record.signed)), current))))
     return stacked(parts)
@@ -85,8 +85,12 @@ def _account(version: Version, described: list[Described], is_first: bool, gap: 
         return f"The engine cannot read this revision: {version.unreadable}."
     if gap:
         return f"The history is not shown, because {gap}."
+    if version.commit is None and is_first:
+        return "Not committed."
     if version.commit is None:
-        return "Not committed." if is_first else say("Uncommitted changes:", summary(described))
+        return say(
+            "Uncommitted changes:", summary(described) or " back to the last readable version."
+        )
     if is_first:
         kind = "First version" if version.number == 1 else "First readable version"
         return f"{kind}, with {counted(len(version.dataset.output_columns), 'variable')}."
