@@ -1,0 +1,5 @@
+lifecycle: draft
+standard: ADaM
+domain: ADSL
+review:
+  concerns: [A subject of exactly 65 is elderly.]

@@ -1,0 +1,2 @@
+Female: F
+Male: M
