@@ -15,6 +15,8 @@ from yamaa_docs.render.rowmarks import Mark, fingerprint
 from yamaa_docs.render.workbook import meaning_of, row_id
 from yamaa_docs.sheets.table import Row, Sheet
 from yamaa_docs.spec.discover import repository_of
+from yamaa_docs.spec.project import read_project
+from yamaa_docs.spec.yamlfile import read_yaml
 from yamaa_docs.support.problems import InputError, Problem, relative
 
 
@@ -77,7 +79,7 @@ def _lines(remark: Remark, specs: _Specs, workbook: Path) -> list[str]:
     place, notes = f"{mark.file}:{mark.line}" if mark.file else "", []
     if document:
         root = specs.options.root
-        file, line = document.loaded.place(found[1].subject if found else "field/domain")
+        file, line = _place(document, found[1].subject if found else "field/domain")
         place, notes = f"{relative(Path(file), root)}:{line}", _changes(remark, document, found)
     elif mark.row_id:
         notes = ["The spec is refused or was not found. If it has moved, name it with --source."]
@@ -90,6 +92,21 @@ def _lines(remark: Remark, specs: _Specs, workbook: Path) -> list[str]:
         "  ".join(filter(None, [about, place, where])),
         *("  " + "\n    ".join(line.splitlines()) for line in (*said, *notes)),
     ]
+
+
+def _place(document: Document, subject: str) -> tuple[str, int]:
+    """A codelist is written in the project's files, and a dataset's own list on its variable."""
+    kind, _, name = subject.partition("/")
+    path = document.loaded.entry.project
+    if kind != "codelist":
+        return document.loaded.place(subject)
+    if path and name in document.dataset.codelists:
+        for source in read_project(path).fields["codelists"]:
+            file = path.parent / source if isinstance(source, str) else path
+            for codelist in (read_yaml(file) if isinstance(source, str) else source)["codelists"]:
+                if codelist["id"] == name:
+                    return os.path.normpath(file), codelist.lines["id"]
+    return document.loaded.place(f"variable/{name.rpartition('.')[2]}")
 
 
 def _differing(texts: list[tuple[str, str]], sheet: Sheet, row: Row) -> list[tuple[str, str]]:

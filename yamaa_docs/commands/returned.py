@@ -129,7 +129,9 @@ class _Sheet:
         headed = (r for r, cells in self.texts.items() if {_COMMENT, _ROW_ID} <= {*cells.values()})
         self.header_row = self.header_row or next(headed, 0)
         self.headers = self.texts.get(self.header_row, {})
-        self.own = {column: h for column, h in self.headers.items() if h in REVIEW_HEADERS}
+        # The last of each name, since a variable's column may be headed Status too.
+        last = {title: column for column, title in self.headers.items() if title in REVIEW_HEADERS}
+        self.own = {column: title for title, column in last.items()}
         self.origins = self._origins()
         self.moved = self._moved_rows()
 
@@ -212,7 +214,7 @@ class _Sheet:
             remark.mark = Mark(identity, specs.get(identity.partition("/")[0], ""))
         own_id = self.checks.get(row, remark).mark.row_id
         for column in sorted({*cells, *self.origins}):
-            text, title = cells.get(column, ""), self._title(column)
+            text, title = cells.get(column, ""), self._title(row, column)
             if check and column in self.origins:
                 if fingerprint(text) != _print_at(check, self.origins[column]):
                     remark.entries.append((f"{_PROPOSED} to {title}", text or "(cleared)"))
@@ -225,7 +227,7 @@ class _Sheet:
             else:
                 remark.entries.append((f"Added under {title}", text))
         notes = self.notes.get(row, {})
-        remark.entries += ((f"Note on {self._title(c)}", text) for c, text in notes.items())
+        remark.entries += ((f"Note on {self._title(row, c)}", text) for c, text in notes.items())
         return remark
 
     def _is_heading(self, row: int, column: int) -> bool:
@@ -236,8 +238,9 @@ class _Sheet:
             return True
         return any(column in cells for other, cells in self.texts.items() if other != row)
 
-    def _title(self, column: int) -> str:
-        return self.headers.get(column) or f"column {get_column_letter(column)}"
+    def _title(self, row: int, column: int) -> str:
+        header = self.headers.get(column) if row != self.header_row else None
+        return header or f"column {get_column_letter(column)}"
 
 
 def _print_at(check: Check, position: int) -> str:
