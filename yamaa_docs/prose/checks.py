@@ -3,7 +3,7 @@
 from collections.abc import Callable, Iterator
 from typing import Any, NamedTuple
 
-from yamaa_docs.prose.conditions import condition
+from yamaa_docs.prose.conditions import can_be_unknown, condition
 from yamaa_docs.prose.conventions import Convention
 from yamaa_docs.prose.derivations import join_notes
 from yamaa_docs.prose.expressions import pattern
@@ -22,7 +22,8 @@ from yamaa_docs.prose.phrase import (
 )
 from yamaa_docs.prose.variables import Prose
 from yamaa_docs.prose.wording import Wording
-from yamaa_docs.spec.parser import Apply, parse, walk
+from yamaa_docs.spec.model import Operation, operation
+from yamaa_docs.spec.parser import ExpressionError
 from yamaa_docs.spec.reads import Scope
 
 SEVERITIES = {"error": "Error: stops the run", "warning": "Warning: reported only"}
@@ -50,15 +51,15 @@ def checks_of(subject: str, written: list[Any], prose: Prose) -> Iterator[Check]
     applies_to = say("Dataset" if kind == "field" else Name(name, subject))
     for check in written:
         w = prose.at(subject, Scope(prose.dataset.base, lookup=name if kind == "lookup" else None))
-        verification, given = (check, {}) if isinstance(check, str) else next(iter(check.items()))
-        fields = Fields(given)
+        named = Operation(check, {}) if isinstance(check, str) else operation(check)
+        verification, fields = named.name, Fields(named.fields)
         try:
             severity = fields.choice("severity", SEVERITIES, "error")
             words = paragraph(
                 chosen(verification, VERIFICATIONS)(fields, applies_to, w), *join_notes(w)
             )
             yield Check(subject, applies_to, fields.get("id", ""), w.whole(words, fields), severity)
-        except NoWordsError:
+        except (NoWordsError, ExpressionError):
             yield Check(subject, applies_to, "", w.unworded(as_written(check)), "")
 
 
@@ -85,7 +86,7 @@ def max_length(check: Fields, name: Phrase, w: Wording) -> Phrase:
 
 
 def range_(check: Fields, name: Phrase, w: Wording) -> Phrase:
-    return sentence(name, " must be missing or ", _bounds(check, "min", "max", number))
+    return sentence(name, ", unless missing, must be ", _bounds(check, "min", "max", number))
 
 
 def unique(check: Fields, name: Phrase, w: Wording) -> Phrase:
@@ -108,13 +109,8 @@ def assert_(check: Fields, name: Phrase, w: Wording) -> Phrase:
     require = say(
         ", " if is_one_line(records) else None, "require that ", condition(check["require"], w)
     )
-    can_be_unknown = _has_comparison(check["require"])
-    return paragraph(say(records, require), "An unknown result fails the check" * can_be_unknown)
-
-
-def _has_comparison(text: str) -> bool:
-    always_known = ("AND", "OR", "NOT", "IS NULL")
-    return any(isinstance(n, Apply) and n.operator not in always_known for n in walk(parse(text)))
+    unknown = "An unknown result fails the check" * can_be_unknown(check["require"])
+    return paragraph(say(records, require), unknown)
 
 
 def row_count(check: Fields, name: Phrase, w: Wording) -> Phrase:

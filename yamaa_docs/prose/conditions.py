@@ -35,7 +35,7 @@ type Condition = Phrase | Group
 
 
 def condition(text: str, w: Wording) -> Phrase:
-    return worded(logic(text, w))
+    return w.or_as_written(lambda: worded(logic(text, w)), text)
 
 
 def logic(text: str, w: Wording) -> Condition:
@@ -44,6 +44,11 @@ def logic(text: str, w: Wording) -> Condition:
     if can_fail and isinstance(node, Apply) and node.operator in ("AND", "OR", "NOT", "IN"):
         w.rely_on(Convention.EVERY_PART)
     return _logic(node, False, w)
+
+
+def can_be_unknown(text: str) -> bool:
+    always_known = ("AND", "OR", "NOT", "IS NULL")
+    return any(isinstance(n, Apply) and n.operator not in always_known for n in walk(parse(text)))
 
 
 def grouped(every: bool, members: list[Condition]) -> Condition:
@@ -106,7 +111,9 @@ def _test(node: Apply, negated: bool, w: Wording) -> Condition:
 
     def compared(sign: str, other: Node) -> Phrase:
         shown = _SIGNS[_OPPOSITES[sign] if negated else sign]
-        return say(operand(subject, w), f" {shown} ", operand(other, w))
+        # Unmarked, "A = missing" would pass for "A is missing".
+        mark = " (always unknown)" * (Constant(None) in (subject, other))
+        return say(operand(subject, w), f" {shown} ", operand(other, w), mark)
 
     if node.operator in _SIGNS:
         return compared(node.operator, others[0])

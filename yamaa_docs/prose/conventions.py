@@ -20,13 +20,15 @@ class Convention(Enum):
         "Stored types",
         "A field of a Parquet, SAS or Dataset-JSON input has the type stored in the file. Its "
         "value is converted to the type of the variable that takes it, and one that cannot be "
-        "converted stops the run unless the rule says otherwise.",
+        "converted exactly (2.5 to an integer, a datetime to a date) stops the run unless the rule "
+        "says otherwise.",
     )
     QUOTES = ("Quotation marks", "Inside quoted text, two quotation marks stand for one.")
     JOINS = (
         "Joins",
         "Unless a rule says otherwise, a join with no matching record gives missing, and one with "
-        "several stops the run, even if they are identical.",
+        "several stops the run, even if they are identical. A join in a branch or an alternative "
+        "that is not reached is not made.",
     )
     MATCHING = (
         "Matching",
@@ -61,8 +63,8 @@ class Convention(Enum):
     )
     DROPPED_RECORDS = (
         "Records that are left out",
-        "A template's variables are derived before its condition is tested, so a rule that stops "
-        "the run does so even on a record that the condition would leave out.",
+        "The variables that a template sets or needs are derived before its condition is tested, "
+        "so a rule that stops the run does so even on a record that the condition would leave out.",
     )
     TEXT = (
         "Text",
@@ -141,6 +143,6 @@ class Convention(Enum):
     ENFORCED = (
         "Enforced metadata",
         "The run stops on text longer than its variable's length, on a value outside its listed "
-        "codelist, and on a missing value in a mandatory variable or a required (Req) SDTM or "
-        "SEND variable.",
+        "codelist or its ISO 8601 data type, and on a missing value in a mandatory variable.",
     )
+    REQUIRED = ("Required variables", "A missing value in a required (Req) variable stops the run.")

@@ -28,6 +28,14 @@ _FROM_TEXT = {
     "date": ("Text that is not a complete date", Convention.DATE_TEXT),
     "datetime": ("Text that is not a complete datetime", Convention.DATE_TEXT),
 }
+_NEVER_NAMES = _AS | {"bool": "true or false"}
+_NEVER = {
+    "str": {"bool"},
+    "int": {"bool", "date", "datetime"},
+    "float": {"bool", "date", "datetime"},
+    "date": {"bool", "int", "float", "datetime"},
+    "datetime": {"bool", "int", "float", "date"},
+}
 
 
 def derivation(given: Data, target: str | None, w: Wording) -> Phrase:
@@ -71,7 +79,8 @@ def conversion(
     if target is None or not (foreign or (UNKNOWN in types and "unconvertible" in fields)):
         return None, None
     w.rely_on(Convention.MISSING_IN)
-    case = f"A value that cannot be converted to {_AS[target]}"
+    to = w.type_name(target, _AS)
+    case = f"A value that cannot be converted to {to}"
     if target == "str" and "bool" not in foreign:
         w.rely_on(Convention.AS_TEXT)
         return "text", None
@@ -79,18 +88,20 @@ def conversion(
         w.rely_on(_FROM_TEXT[target][1])
     if target == "int" and foreign in ({"float"}, {"float", "str"}):
         case = "It is never rounded: a value that is not a whole number"
-    elif foreign == {"str"}:
+    elif foreign == {"str"} and target in _FROM_TEXT:
         case = _FROM_TEXT[target][0]
+    elif never := sorted(foreign & _NEVER.get(target, set())):
+        case += f", as {' or '.join(_NEVER_NAMES[kind] for kind in never)} never can,"
     if "unconvertible" in fields:
-        return _AS[target], sentence(case, " gives ", w.value(fields["unconvertible"]))
-    return _AS[target], sentence(case, f" {STOPS}")
+        return to, sentence(case, " gives ", w.value(fields["unconvertible"]))
+    return to, sentence(case, f" {STOPS}")
 
 
 def join_notes(w: Wording) -> list[Phrase]:
     """For each other input that the words have named, which of its records is meant."""
     notes = []
     for source, names in list(w.joins.items()):
-        if source in w.dataset.lookups and not w.lookup:
+        if source in w.dataset.lookups and not (w.lookup or w.own):
             continue
         origin, otherwise = _origin(source, w)
         fields = all_of(w.field(source, name) for name in names)
@@ -106,7 +117,7 @@ def _origin(source: str, w: Wording) -> tuple[Phrase, Phrase | None]:
     searched = w.source(w.dataset.lookups[source].dataset)
     found = say(" from the ", searched, " record that lookup ", w.source(source), " finds")
     if w.lookup is None:
-        return found, None
+        return say(found, " for this dataset's record (not for each of those)" * bool(w.own)), None
     return say(found, " for this ", w.source(w.lookup.dataset), " record's own key values"), None
 
 

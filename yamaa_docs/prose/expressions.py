@@ -1,7 +1,7 @@
 """Arithmetic and summaries in words, with the brackets that they need."""
 
 from yamaa_docs.prose.conventions import Convention
-from yamaa_docs.prose.fields import chosen
+from yamaa_docs.prose.fields import NoWordsError, chosen
 from yamaa_docs.prose.phrase import Exact, Phrase, quoted, say
 from yamaa_docs.prose.wording import Wording
 from yamaa_docs.spec.parser import Apply, Constant, Moment, Node, Ref
@@ -17,7 +17,7 @@ FUNCTIONS = {
     "FLOOR": ("", " rounded down to a whole number"),
     "TRUNC": ("", " cut towards zero to a whole number"),
     "SQRT": ("the square root of ", ""),
-    "EXP": ("e to the power of ", ""),
+    "EXP": ("the exponential of ", ""),
     "LN": ("the natural logarithm of ", ""),
     "LOG10": ("the base-10 logarithm of ", ""),
     "NORM_CDF": ("the standard normal cumulative probability at ", ""),
@@ -88,9 +88,13 @@ def _worded(node: Node, w: Wording, words: Vocabulary) -> tuple[Phrase, int]:
         sign, strength = _SIGNS[operator]
         left = _held(operands[0], w, words, strength)
         return say(left, f" {sign} ", _held(operands[1], w, words, strength + 1)), strength
-    if operator == "POWER":
+    if operator == "POWER" and len(operands) == 2:
         base, exponent = (_held(part, w, words, _ATOM) for part in operands)
         return say(base, " ^ ", exponent), _POWER
     around = chosen(operator, words)
+    if len(around) != len(operands) + 1:
+        raise NoWordsError(operator)
+    if operator == "NULLIF" and not isinstance(operands[1], Constant):
+        around = (*around[:-1], " and kept when that is missing")
     parts = zip((_held(part, w, words, _ATOM) for part in operands), around[1:], strict=True)
     return say(around[0], *(say(*pair) for pair in parts)), _WORDS

@@ -20,6 +20,7 @@ EXEMPT = {
 WITHOUT_EFFECT = {
     "absent": "On a value of the current record, a variable or a lookup: only a join can miss.",
     "order_by, keep": "On a value of a single current record or a lookup: nothing to choose from.",
+    "missing": "On a flag that cannot be unknown, or a text template with no variable.",
     "group_by": "On a summary over an input: its key alone forms the groups.",
 }
 
@@ -54,6 +55,12 @@ class Fields:
 
     def choice[T](self, name: str, words: Mapping[Any, T], default: Any = None) -> T:
         return chosen(self.get(name, default), words)
+
+    def remark[T](self, name: str, words: Mapping[Any, T], default: Any = None) -> T | None:
+        """A choice that nothing else depends on. An unknown one stays unread."""
+        if self.given.get(name, default) not in words:
+            return None
+        return self.choice(name, words, default)
 
     def part(self, name: str) -> "Fields":
         return self.within(self.get(name, {}))

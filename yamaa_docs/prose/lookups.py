@@ -7,8 +7,8 @@ from yamaa_docs.prose.conditions import condition, grouped, worded
 from yamaa_docs.prose.conventions import Convention
 from yamaa_docs.prose.derivations import join_notes, typed_field
 from yamaa_docs.prose.expressions import operand
-from yamaa_docs.prose.fields import Fields
-from yamaa_docs.prose.operations.dates import CALENDAR_UNITS
+from yamaa_docs.prose.fields import Fields, NoWordsError, as_written
+from yamaa_docs.prose.operations.dates import CALENDAR_UNITS, ELAPSED
 from yamaa_docs.prose.phrase import Name, Phrase, all_of, bullets, paragraph, say, sentence, stacked
 from yamaa_docs.prose.variables import Prose
 from yamaa_docs.prose.wording import Wording
@@ -19,8 +19,6 @@ from yamaa_docs.spec.reads import Scope
 from yamaa_docs.spec.types import UNKNOWN
 
 LOOKUP_PARTS = ("Dataset", "Match", "Added fields", "Filter", "Record kept", "If there is none")
-_DISTANCES = {unit: words for unit, (words, _) in CALENDAR_UNITS.items()}
-_DISTANCES |= {"second": "seconds", "minute": "minutes", "hour": "hours"}
 
 
 class LookupWords(NamedTuple):
@@ -33,6 +31,14 @@ class LookupWords(NamedTuple):
 
 
 def lookup_words(lookup: Lookup, prose: Prose) -> LookupWords:
+    try:
+        return _lookup_words(lookup, prose)
+    except NoWordsError:
+        written = prose.at(f"lookup/{lookup.id}").unworded(as_written(lookup.fields))
+        return LookupWords(written, (), (), (), (), ())
+
+
+def _lookup_words(lookup: Lookup, prose: Prose) -> LookupWords:
     fields, subject = Fields(lookup.fields), f"lookup/{lookup.id}"
     fields.covered("id", "dataset", "derivations", "verifications")
     inside = prose.at(subject, Scope(prose.dataset.base, lookup=lookup.id))
@@ -86,7 +92,7 @@ def _added_fields(lookup: Lookup, w: Wording) -> Phrase:
         for name, written in lookup.derivations.items()
     )
     when = (
-        "Each pair has only these fields:"
+        "Each pair that passes the filter has only these fields:"
         if lookup.paired_with
         else "For each record, before the filter:"
     )
@@ -112,7 +118,8 @@ def _readers(lookup: Lookup, w: Wording) -> list[Lookup]:
 
 def _current_side(lookup: Lookup, w: Wording) -> Wording:
     """A lookup that only other lookups read matches their fields, which need not be variables."""
-    if len(_readers(lookup, w)) < len(w.ledger.reads.users[lookup.id]):
+    readers = _readers(lookup, w)
+    if not readers or len(readers) < len(w.ledger.reads.users[lookup.id]):
         return w
     named = w.ledger.reads.names.in_selection(lookup.fields, lookup.id)
     return w.but(own={ref.name: UNKNOWN for ref, _ in named if ref.dataset is None})
@@ -135,10 +142,14 @@ def _choice(fields: Fields, current: Wording, inside: Wording) -> Phrase:
         to = say("this value:", bullets([current.derive(nearest["to"], current)]))
     else:
         to = operand(target, current.but(marks_current=fields["dataset"]))
-    unit = nearest.choice("unit", _DISTANCES)
+    is_datetime = inside.types.of_name(Ref(None, nearest["source"])) == {"datetime"}
+    if is_datetime or nearest["unit"] not in CALENDAR_UNITS:
+        unit, note = f"{nearest.choice('unit', ELAPSED)} (not rounded)", None
+    else:
+        unit, note = nearest.choice("unit", CALENDAR_UNITS)
     return paragraph(
         say("The one whose ", date, f" is nearest, in {unit} before or after, to ", to),
-        CALENDAR_UNITS.get(nearest["unit"], ("", None))[1],
+        note,
         say("Ties go to the earlier ", date, ", then to the record stored first"),
         say("A record with ", date, " missing is never kept, and a missing target finds no record"),
     )

@@ -9,7 +9,8 @@ from yamaa_docs.prose.wording import Wording
 from yamaa_docs.spec.model import Data
 
 _YES_NO = {True: "Yes", False: "No"}
-_NEGATIVE = (" ≠ ", " is not one of ")
+# Unlike a condition, a negative where clause also selects a missing value.
+_NEGATIVE = (" is missing or ≠ ", " is missing or not one of ")
 _COMPARATORS = {None: (" = ", " is one of "), "NE": _NEGATIVE, "NOTIN": _NEGATIVE}
 _PAGES = {"PhysicalRef": "page", "NamedDestination": "at"}
 _SIMPLE_VARIABLE_FIELDS = {
@@ -48,8 +49,11 @@ class VariableMetadata(NamedTuple):
 def variable_metadata(submission: Data, w: Wording) -> VariableMetadata:
     fields = Fields(submission)
     fields.covered("value_level", "id", "where", "label")
-    if {"length", "codelist", "mandatory"} & set(submission) or submission.get("core") == "Req":
+    if {"length", "codelist", "mandatory", "data_type"} & set(submission):
         w.rely_on(Convention.ENFORCED)
+    has_class = "class" in w.dataset.submission and w.dataset.model != "ADaM"
+    if has_class and submission.get("core") == "Req":
+        w.rely_on(Convention.REQUIRED)
     origins = fields.parts("origins")
     codelist = fields.get("codelist")
     words = VariableMetadata(
@@ -85,15 +89,15 @@ def comment(fields: Fields, w: Wording) -> Phrase:
 
 
 def where_clause(where: Data, w: Wording) -> Phrase:
-    tests = []
-    for name, given in where.items():
-        test = Fields(given)
-        values = joined(map(w.value, test["values"]), ", ")
-        one, many = test.choice("comparator", _COMPARATORS)
-        tests.append(
-            w.whole(say(w.variable(name), one if len(test["values"]) == 1 else many, values), test)
-        )
-    return joined(tests, " and ")
+    tests = (_where_test(name, Fields(given), len(where) > 1, w) for name, given in where.items())
+    return w.or_as_written(lambda: joined(tests, " and "), where)
+
+
+def _where_test(name: str, test: Fields, among_others: bool, w: Wording) -> Phrase:
+    values = joined(map(w.value, test["values"]), ", ")
+    one, many = test.choice("comparator", _COMPARATORS)
+    words = say(w.variable(name), one if len(test["values"]) == 1 else many, values)
+    return w.whole(say("(", words, ")") if among_others and "comparator" in test else words, test)
 
 
 def _simple(fields: Fields, titles: dict[str, str]) -> list[tuple[str, str]]:
@@ -114,7 +118,7 @@ def _method(fields: Fields, w: Wording) -> Phrase:
     if "method" not in fields:
         return ()
     method = _long_form(fields, "method", "description")
-    kind = method.choice("type", {"Computation": None, "Imputation": "imputation"}, "Computation")
+    kind = method.remark("type", {"Computation": None, "Imputation": "imputation"}, "Computation")
     about = joined([method.get("name"), kind], ", ")
     code = method.part("expression")
     return stacked(
@@ -153,7 +157,7 @@ def _citation(holder: Fields, given: Any, w: Wording) -> Phrase:
     if not pages.given:
         return say(title)
     named = f" ({pages['title']})" if "title" in pages else None
-    return say(f"{title}, {pages.choice('type', _PAGES)} {pages['refs']}", named)
+    return say(title, ", ", joined([pages.remark("type", _PAGES), pages["refs"]], " "), named)
 
 
 def metadata_lines(submission: Data, w: Wording) -> list[Phrase]:

@@ -9,9 +9,8 @@ from yamaa_docs.prose.derivations import TYPE_NAMES, join_notes
 from yamaa_docs.prose.fields import Fields
 from yamaa_docs.prose.phrase import Exact, Name, Phrase, all_of, counted, paragraph, say, sentence
 from yamaa_docs.prose.variables import Prose
-from yamaa_docs.spec.model import Input, Template
-from yamaa_docs.spec.names import VALUE
-from yamaa_docs.spec.parser import Apply, parse, walk
+from yamaa_docs.spec.model import Expression, Input, Operation, Template, expression
+from yamaa_docs.spec.parser import Apply, Ref
 
 
 class TemplateWords(NamedTuple):
@@ -33,8 +32,8 @@ def one_record(prose: Prose) -> Phrase:
             if count == 1
             else f"Records are built by the {count} templates under Row construction, one "
             "template after another in the order listed",
-            "Records are never merged, and the variables that no template sets are then derived "
-            "on the records that were built",
+            "Records are never merged. The variables that no template sets or needs are then "
+            "derived on the records that were built",
         )
     base = w.source(dataset.base)
     test = dataset.fields.get("filter")
@@ -63,7 +62,8 @@ def record_order(prose: Prose) -> Phrase:
         return sentence("Not sorted: records stay ", built)
     fields = Fields(dataset.output)
     fields.covered(*(name for name in dataset.output if name != "order_by"))
-    order = sort_order(fields.parts("order_by"), w)
+    terms = fields.parts("order_by")
+    order = w.or_as_written(lambda: sort_order(terms, w), fields["order_by"])
     return w.whole(
         paragraph(order, say("Before that sort, which comes last, records are ", built)), fields
     )
@@ -102,7 +102,7 @@ def input_words(given: Input, prose: Prose) -> Phrase:
     w.rely_on(Convention.TEXT_FILES if given.format in ("csv", "xml") else Convention.STORED_TYPES)
     by_type: dict[str, list[Name]] = {}
     for name, kind in fields.get("types", {}).items():
-        by_type.setdefault(TYPE_NAMES.get(kind, kind), []).append(Name(name))
+        by_type.setdefault(w.type_name(kind, TYPE_NAMES), []).append(Name(name))
     made_by = say(", made by the spec of ", Name(fields["schema"])) if "schema" in fields else None
     empty = {"missing": None, "present": "Empty text is a value, not missing"}
     if given.format != "csv":
@@ -121,7 +121,7 @@ def input_words(given: Input, prose: Prose) -> Phrase:
         )
         if "ordinal" in fields
         else None,
-        fields.choice("empty_string", empty, "missing"),
+        fields.remark("empty_string", empty, "missing"),
         f"Its text is encoded as {fields['encoding']}" if "encoding" in fields else None,
         "The file begins with a byte-order mark" if fields.get("byte_order_mark") else None,
     )
@@ -157,13 +157,15 @@ def _can_stop(template: Template, prose: Prose) -> bool:
     """Whether the template does more than copy fields and set constants of the right type."""
     types = prose.at("").types
     return any(
-        isinstance(given["value"], dict)
-        or types.of(given["value"]) - {prose.dataset.columns[name].type}
-        or (isinstance(given["value"], str) and _calculates(given["value"], template, prose))
-        for name, given in template.derivations.items()
+        not _is_plain(expression(placed.derivation["value"]), template)
+        or types.of(placed.derivation["value"]) - {column.type}
+        for column in prose.dataset.columns.values()
+        for placed in prose.reads.placed(column.name)
+        if placed.scope.in_template and template in placed.templates
     )
 
 
-def _calculates(text: str, template: Template, prose: Prose) -> bool:
-    joins = any(r.dataset != template.driver for r, _ in prose.reads.names.in_(text, VALUE))
-    return joins or any(isinstance(node, Apply) for node in walk(parse(text)))
+def _is_plain(node: Expression, template: Template) -> bool:
+    if isinstance(node, Ref):
+        return node.dataset in (None, template.driver)
+    return not isinstance(node, Operation | Apply)

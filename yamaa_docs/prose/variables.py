@@ -7,6 +7,7 @@ from yamaa_docs.prose.derivations import conversion, derivation
 from yamaa_docs.prose.fields import Fields
 from yamaa_docs.prose.operations import derive
 from yamaa_docs.prose.phrase import (
+    NEW_LINE,
     Name,
     Phrase,
     bullets,
@@ -51,7 +52,9 @@ class Prose:
             return self.own_rule(column.name)
         words = say("As working variable ", Name(source.name, f"variable/{source.name}"), ": ")
         steps = (self._conversion(*step) for step in reversed(chain))
-        return paragraph(say(words, self.own_rule(source.name)), *steps)
+        # On the same line, a conversion would seem to belong to the last template alone.
+        between = NEW_LINE if len(self.rules(source.name)) > 1 else " "
+        return joined([sentence(words, self.own_rule(source.name)), *steps], between)
 
     def own_rule(self, name: str) -> Phrase:
         rules = self.rules(name)
@@ -65,7 +68,8 @@ class Prose:
     def copied_working_variable(self, column: Column) -> Column | None:
         first, *others = (placed.derivation for placed in self.reads.placed(column.name))
         node = expression(first["value"])
-        if isinstance(node, Ref) and not node.dataset and all(d == first for d in others):
+        is_plain = set(first) <= {"value", "unconvertible"} and all(d == first for d in others)
+        if isinstance(node, Ref) and not node.dataset and is_plain:
             return self.dataset.working_columns.get(node.name)
         return None
 

@@ -1,14 +1,14 @@
 """The state that wording carries: whose record is current, and what has been relied on."""
 
-from collections.abc import Callable
+from collections.abc import Callable, Mapping
 from dataclasses import dataclass, field, replace
 from typing import Any, Self
 
 from yamaa_docs.prose.conventions import Convention
-from yamaa_docs.prose.fields import Fields
+from yamaa_docs.prose.fields import Fields, NoWordsError, as_written
 from yamaa_docs.prose.phrase import Exact, Name, Phrase, paragraph, say, value
 from yamaa_docs.spec.model import SELF, Data, Dataset, Lookup
-from yamaa_docs.spec.parser import Ref, Scalar, reference
+from yamaa_docs.spec.parser import ExpressionError, Ref, Scalar, reference
 from yamaa_docs.spec.reads import Reads, Scope
 from yamaa_docs.spec.types import Types
 
@@ -105,6 +105,18 @@ class Wording:
             "Upgrade yamaa-docs."
         )
         return say("As written, not put into words: ", Exact(written), ".")
+
+    def or_as_written(self, word: Callable[[], Phrase], written: Any) -> Phrase:
+        """The words, unless they meet a value or a form that only a newer engine knows."""
+        try:
+            return word()
+        except (NoWordsError, ExpressionError):
+            return self.unworded(as_written(written))
+
+    def type_name(self, kind: str, names: Mapping[str, str]) -> str:
+        if kind not in names:
+            self.unworded(as_written({"type": kind}))
+        return names.get(kind, kind)
 
     def whole(self, words: Phrase, fields: Fields) -> Phrase:
         """The words, and after them any field that they have not accounted for."""

@@ -43,9 +43,9 @@ def lookups_sheet(prose: Prose) -> Sheet:
     sheet = Sheet(LOOKUPS, ["Lookup", *LOOKUP_PARTS, "Used by"], LOOKUP_PARTS)
     for lookup in prose.dataset.lookups.values():
         users = (Name(user.partition("/")[2], user) for user in prose.reads.users[lookup.id])
-        sheet.add(
-            f"lookup/{lookup.id}", lookup.id, *lookup_words(lookup, prose), joined(users, ", ")
-        )
+        # The engine drops an unused lookup, so one that no rule names is read by a check.
+        used_by = joined(users, ", ") or CHECKS
+        sheet.add(f"lookup/{lookup.id}", lookup.id, *lookup_words(lookup, prose), used_by)
     return sheet.without_empty("Added fields")
 
 

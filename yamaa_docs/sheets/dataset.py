@@ -9,11 +9,16 @@ from yamaa_docs.prose.variables import Prose
 from yamaa_docs.sheets.codelists import codelists_sheet
 from yamaa_docs.sheets.construction import checks_sheet, lookups_sheet, row_construction_sheet
 from yamaa_docs.sheets.table import Sheet
-from yamaa_docs.sheets.variables import mapping_sheet, value_level_sheet, working_sheet
+from yamaa_docs.sheets.variables import (
+    RULE_HEADERS,
+    mapping_sheet,
+    value_level_sheet,
+    working_sheet,
+)
 
 DATASET = "Dataset"
 
-_ROOT_FIELDS = ("domain", "model", "keys", "input", "base", "filter", "output", "columns", "rows")
+_ROOT_FIELDS = ("domain", "keys", "input", "base", "filter", "output", "columns", "rows")
 _ROOT_FIELDS_ELSEWHERE = ("intermediates", "verifications", "submission", "metadata")
 _COLUMN_FIELDS = ("name", "type", "label", "derivation", "verifications", "submission", "metadata")
 
@@ -67,6 +72,7 @@ def _dataset_sheet(prose: Prose) -> Sheet:
 def _add_unworded(sheet: Sheet, prose: Prose) -> None:
     root = Fields(prose.dataset.fields)
     root.covered(*EXEMPT, *_ROOT_FIELDS, *_ROOT_FIELDS_ELSEWHERE)
+    root.remark("model", RULE_HEADERS)
     holders = {"field/domain": root}
     for name, column in prose.dataset.columns.items():
         holders[f"variable/{name}"] = Fields(column.fields)

@@ -47,7 +47,8 @@ def mapping_sheet(prose: Prose) -> Sheet:
     dataset = prose.dataset
     is_adam = dataset.model == "ADaM"
     headers = [*(_ADAM_HEADERS if is_adam else _SDTM_HEADERS), OTHER]
-    running = (RULE_HEADERS[dataset.model], "Comments for Define", OTHER)
+    rule_header = RULE_HEADERS["ADaM" if is_adam else "SDTM"]
+    running = (rule_header, "Comments for Define", OTHER)
     sheet = Sheet(MAPPING, headers, running, frozen=2 if is_adam else 1)
     for order, column in enumerate(dataset.output_columns, 1):
         subject = f"variable/{column.name}"
@@ -65,11 +66,11 @@ def mapping_sheet(prose: Prose) -> Sheet:
             "Dataset Name": dataset.domain,
             "Variable Name": column.name,
             "Variable Label": column.label,
-            "Type": type_words(column, dataset),
+            "Type": prose.at(subject).type_name(column.type, _type_names(dataset)),
             "Length": length,
             "Origin": ", ".join(meta.origins or inferred),
             "Core": meta.core,
-            RULE_HEADERS[dataset.model]: stacked([prose.rule(column.name), meta.method]),
+            rule_header: stacked([prose.rule(column.name), meta.method]),
             "Variable Type": "SUPP"
             if dataset.domain.upper().startswith(("SUPP", "SQAP"))
             else dataset.model,
@@ -83,7 +84,11 @@ def mapping_sheet(prose: Prose) -> Sheet:
 
 
 def type_words(column: Column, dataset: Dataset) -> str:
-    return (_ADAM_TYPES if dataset.model == "ADaM" else _SDTM_TYPES)[column.type]
+    return _type_names(dataset).get(column.type, column.type)
+
+
+def _type_names(dataset: Dataset) -> dict[str, str]:
+    return _ADAM_TYPES if dataset.model == "ADaM" else _SDTM_TYPES
 
 
 def _terms_or_format(column: Column, submission: Data, codelist: Phrase, prose: Prose) -> Phrase:
@@ -114,9 +119,11 @@ def working_sheet(prose: Prose) -> Sheet:
         if read.input is None and read.name in users:
             users[read.name][f"the records' {read.role}"] = None
     for name, column in dataset.working_columns.items():
+        subject = f"variable/{name}"
+        kind = prose.at(subject).type_name(column.type, TYPE_NAMES)
         sheet.add(
-            f"variable/{name}",
-            *(name, column.label, TYPE_NAMES[column.type], prose.own_rule(name)),
+            subject,
+            *(name, column.label, kind, prose.own_rule(name)),
             joined(users[name], ", "),
             stacked(annotations(column.fields)),
         )
@@ -195,6 +202,6 @@ def _may_select(where: Data, template: Template, dataset: Dataset) -> bool:
     for name, test in where.items():
         values, is_wanted = test["values"], "comparator" not in test
         code = _constant(name, template, dataset)
-        if code and isinstance(code.value, str) and (code.value in values) != is_wanted:
+        if code and isinstance(code.value, str | None) and (code.value in values) != is_wanted:
             return False
     return True

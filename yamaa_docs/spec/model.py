@@ -9,11 +9,12 @@ from dataclasses import dataclass
 from typing import Any
 
 from yamaa_docs.spec.definition import Definition, digest_of
-from yamaa_docs.spec.parser import Constant, Node, parse
+from yamaa_docs.spec.parser import Constant, ExpressionError, Node, parse
 
 type Data = dict[str, Any]
 
 SELF = "SELF"
+WINDOWS = {"baseline_flag", "locf", "rank", "row_number", "row_value"}
 
 
 @dataclass(frozen=True)
@@ -26,10 +27,18 @@ type Expression = Node | Operation
 
 
 def expression(written: Any) -> Expression:
+    """A form that only a newer engine knows becomes an operation with no name."""
     if isinstance(written, str):
-        return parse(written)
-    if not isinstance(written, dict):
-        return Constant(written)
+        try:
+            return parse(written)
+        except ExpressionError:
+            return Operation("", {})
+    return operation(written) if isinstance(written, dict | list) else Constant(written)
+
+
+def operation(written: Data | list[Any]) -> Operation:
+    if isinstance(written, list) or len(written) != 1:
+        return Operation("", {})
     name, fields = next(iter(written.items()))
     return Operation(name, fields if isinstance(fields, dict) else {"items": fields})
 
@@ -140,8 +149,8 @@ class Dataset:
     def collapses(self) -> bool:
         """Whether base records that share the keys become one record."""
         values = ((self.columns[key].derivation or {}).get("value") for key in self.keys)
-        numbered = any(isinstance(v, dict) and {"row_number", "rank"} & set(v) for v in values)
-        return not self.templates and not numbered
+        has_window = any(isinstance(v, dict) and WINDOWS & set(v) for v in values)
+        return not self.templates and not has_window
 
 
 def _column(given: Data) -> Column:

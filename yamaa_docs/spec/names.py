@@ -2,6 +2,7 @@
 
 import re
 from collections.abc import Iterator
+from contextlib import suppress
 from typing import Any
 
 from yamaa_docs.spec.model import Data, Dataset, Operation, expression
@@ -42,7 +43,9 @@ class Names:
         elif node.name == "aggregate":
             yield from self._in_aggregate(node.fields, role, in_template)
         else:
-            yield from self._in_fields(node, role)
+            # The fields of a newer engine's operation may have familiar names and other shapes.
+            with suppress(AttributeError, KeyError, TypeError):
+                yield from self._in_fields(node, role)
 
     def in_selection(self, fields: Data, dataset: str | None) -> Named:
         """The names in whatever matches, groups, filters and sorts the records of `dataset`."""
@@ -51,7 +54,8 @@ class Names:
             yield from self.in_(value, KEY)
         yield from ((reference(name), KEY) for name in fields.get("group_by", []))
         for part, name in fields.get("between", {}).items():
-            yield reference(name) if part == "value" else Ref(dataset, name), KEY
+            if part in ("value", "lower", "upper"):
+                yield reference(name) if part == "value" else Ref(dataset, name), KEY
         if "filter" in fields:
             yield from self.in_(fields["filter"], FILTER)
         yield from ((reference(term["variable"]), ORDER) for term in fields.get("order_by", []))
@@ -61,10 +65,13 @@ class Names:
 
     def reduced_by(self, aggregate: Data) -> str | None:
         """Whose records an aggregate reduces; None for this dataset's own."""
-        named = [ref.dataset for ref, _ in self._reduced_values(aggregate, VALUE) if ref.dataset]
-        return next(
-            (name for name in named if name in self.dataset.inputs), next(iter(named), None)
-        )
+        named = [*self._reduced_values(aggregate, VALUE)]
+        if "derivations" in aggregate:
+            named += self.in_(aggregate.get("filter"), FILTER)
+        lookups = self.dataset.lookups
+        # Any other lookup supplies one record's values, not records to reduce.
+        sources = (ref.dataset for ref, _ in named if ref.dataset)
+        return next((s for s in sources if s not in lookups or lookups[s].paired_with), None)
 
     def _reduced_values(self, aggregate: Data, role: str) -> Named:
         yield from self.in_(aggregate["expr"], role)

@@ -220,7 +220,10 @@ class Reads:
             names += [*key_pairs(fields.get("key", [])), *fields.get("columns", [])]
             names += lookup.derivations
             found += (r for name in names for r in self._field(lookup, name, scope, VALUE))
-            choosing = {k: v for k, v in fields.items() if k != "key"}
-            for ref, role in self.names.in_selection(choosing, SELF):
+            # The current record's side of a match is not among them.
+            matching = {k: v for k, v in fields.items() if k in ("between", "nearest")}
+            choosing = {k: v for k, v in fields.items() if k in ("filter", "order_by")}
+            named = [n for n in self.names.in_selection(matching, SELF) if n[0].dataset == SELF]
+            for ref, role in (*named, *self.names.in_selection(choosing, SELF)):
                 found += self._resolve(ref, scope, role)
         return found

@@ -1,5 +1,6 @@
 """The types that an expression can have, as far as a spec alone shows them."""
 
+import re
 from typing import Any
 
 from yamaa_docs.spec.model import SELF, Dataset, Operation, derived_field, expression
@@ -17,6 +18,8 @@ _FIXED = {
     "date": "to_date",
 }
 _RESULT_TYPES = {name: kind for kind, names in _FIXED.items() for name in names.split()}
+# A substitute of this shape is as good as a value of the type.
+_ISO = {"date": r"\d{4}-\d\d-\d\d", "datetime": r"\d{4}-\d\d-\d\dT\d\d:\d\d(:\d\d)?"}
 _KEEP_THEIR_TYPE = {"+", "-", "*", "ABS", "MOD", "NULLIF", "SUM", "MIN", "MAX", "ONLY"}
 # Rounding functions count as integers: their result never fails a conversion to one.
 _FUNCTION_TYPES = {"COUNT": "int", "CEIL": "int", "FLOOR": "int", "TRUNC": "int", "STR_JOIN": "str"}
@@ -45,6 +48,16 @@ class Types:
         if through := self.dataset.lookups.get(ref.dataset or ""):
             found = found | _of_constants([through.fields.get("absent")])
         return found
+
+    def can_be_empty_text(self, name: str) -> bool:
+        """A field that is read, or plainly copied, from most inputs is missing instead."""
+        ref = reference(name)
+        column = (
+            self.dataset.columns.get(name) if not (self.lookup or self.dataset.templates) else None
+        )
+        copied = expression(column.derivation["value"]) if column and column.derivation else ref
+        given = self.dataset.inputs.get(copied.dataset or "") if isinstance(copied, Ref) else None
+        return self.lookup is not None or not given or given.fields["empty_string"] != "missing"
 
     def _field(self, source: str, name: str) -> set[str]:
         if source == SELF:
@@ -81,7 +94,9 @@ class Types:
     def _source(self, source: Any) -> set[str]:
         if isinstance(source, str):
             return self.of_name(reference(source))
-        return self.of_name(reference(source["variable"])) | _of_constants([source.get("absent")])
+        ref = reference(source["variable"])
+        absent = source.get("absent") if ref.dataset in self.dataset.inputs else None
+        return self.of_name(ref) | _of_constants([absent])
 
     def _operation(self, operation: Operation) -> set[str]:
         name, fields = operation.name, operation.fields
@@ -103,7 +118,8 @@ class Types:
             case "flag":
                 return handlers
             case "impute" | "shift":
-                return {fields["type"]}
+                is_iso = re.fullmatch(_ISO.get(fields["type"], ""), str(fields.get("invalid")))
+                return {fields["type"]} | (set() if is_iso else handlers)
             case "diff":
                 is_whole = fields["type"] == "date" or fields["unit"] == "second"
                 return {"int" if is_whole else "float"}

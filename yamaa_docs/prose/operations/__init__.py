@@ -4,11 +4,11 @@ from collections.abc import Callable
 from typing import Any
 
 from yamaa_docs.prose.expressions import term
-from yamaa_docs.prose.fields import Fields, NoWordsError, as_written, chosen
+from yamaa_docs.prose.fields import Fields, chosen
 from yamaa_docs.prose.operations import choices, dates, imputation, reads, summaries, text, windows
 from yamaa_docs.prose.phrase import Phrase, sentence
 from yamaa_docs.prose.wording import Wording
-from yamaa_docs.spec.model import Operation, expression
+from yamaa_docs.spec.model import Expression, Operation, expression
 
 OPERATIONS: dict[str, Callable[[Fields, Wording], Phrase]] = {
     "aggregate": summaries.aggregate,
@@ -54,11 +54,11 @@ OPERATIONS: dict[str, Callable[[Fields, Wording], Phrase]] = {
 
 def derive(written: Any, w: Wording) -> Phrase:
     """Any expression or operation, as whole sentences."""
-    node = expression(written)
-    try:
-        if not isinstance(node, Operation):
-            return sentence(term(node, w))
-        fields = Fields(node.fields)
-        return w.whole(chosen(node.name, OPERATIONS)(fields, w), fields)
-    except NoWordsError:
-        return w.unworded(as_written(written))
+    return w.or_as_written(lambda: _worded(expression(written), w), written)
+
+
+def _worded(node: Expression, w: Wording) -> Phrase:
+    if not isinstance(node, Operation):
+        return sentence(term(node, w))
+    fields = Fields(node.fields)
+    return w.whole(chosen(node.name, OPERATIONS)(fields, w), fields)

@@ -4,7 +4,7 @@ from itertools import count
 from typing import Any
 
 from yamaa_docs.prose.clauses import STOPS, instead
-from yamaa_docs.prose.conditions import Group, condition, logic, worded
+from yamaa_docs.prose.conditions import Group, can_be_unknown, condition, logic, worded
 from yamaa_docs.prose.conventions import Convention
 from yamaa_docs.prose.expressions import term
 from yamaa_docs.prose.fields import Fields
@@ -62,7 +62,7 @@ def flag(op: Fields, w: Wording) -> Phrase:
     test = logic(op["condition"], w)
     met = say(w.value(op["true_value"]), " if ", worded(test))
     if_false, if_unknown = (w.value(op.get(name)) for name in ("false_value", "missing"))
-    if if_false == if_unknown:
+    if if_false == if_unknown or not can_be_unknown(op["condition"]):
         return paragraph(met, say("Otherwise ", if_false))
     if isinstance(test, Group) or any(map(_is_range_test, walk(parse(op["condition"])))):
         w.rely_on(Convention.UNKNOWN_PARTS)

@@ -6,7 +6,7 @@ from yamaa_docs.prose.fields import Fields, chosen
 from yamaa_docs.prose.phrase import Phrase, all_of, one_of, paragraph, say
 from yamaa_docs.prose.wording import Wording
 
-_ELAPSED = {"second": "seconds", "minute": "minutes", "hour": "hours", "day": "days of 24 hours"}
+ELAPSED = {"second": "seconds", "minute": "minutes", "hour": "hours", "day": "days of 24 hours"}
 _ANNIVERSARY = (
     "A {0} is complete on reaching the same day of the {1}, or the month's last day if it has no "
     "such day ({2}). If the end is before the start, count from the end to the start and negate"
@@ -52,7 +52,7 @@ def diff(op: Fields, w: Wording) -> Phrase:
     endpoints = op.choice("closed", _ENDPOINTS)
     if op.choice("type", {"date": False, "datetime": True}):
         rounding = None if op["unit"] == "second" else ", not rounded"
-        return paragraph(say(end, " - ", start, f", in {op.choice('unit', _ELAPSED)}", rounding))
+        return paragraph(say(end, " - ", start, f", in {op.choice('unit', ELAPSED)}", rounding))
     unit, note = op.choice("unit", CALENDAR_UNITS)
     if endpoints:
         counting, adjustment = endpoints
@@ -75,7 +75,7 @@ def study_day(op: Fields, w: Wording) -> Phrase:
 def shift(op: Fields, w: Wording) -> Phrase:
     w.rely_on(Convention.MISSING_IN)
     is_date = op.choice("type", {"date": True, "datetime": False})
-    amount, unit = (op["days"], "days") if is_date else (op["amount"], op.choice("unit", _ELAPSED))
+    amount, unit = (op["days"], "days") if is_date else (op["amount"], op.choice("unit", ELAPSED))
     if isinstance(amount, str):
         moved = say(" plus ", w.variable(amount), f" {unit}")
     else:
@@ -147,11 +147,12 @@ def dtc(op: Fields, w: Wording) -> Phrase:
 
 def duration_value(op: Fields, w: Wording) -> Phrase:
     w.rely_on(Convention.MISSING_IN)
-    unit = op.choice("unit", _ELAPSED)
+    unit = op.choice("unit", ELAPSED)
     return paragraph(
         say("The ISO 8601 duration in ", w.variable(op["source"]), f", in {unit}, not rounded"),
         "It is written in capitals, with an optional minus sign, as weeks alone (P2W) or as days, "
-        "hours, minutes and seconds (P1DT2H30M); its last part may have decimals",
+        "hours, minutes and seconds (P1DT2H30M); its last part may have decimals, after a point "
+        "or a comma",
         instead_or_stop(op, "invalid", "Any other text, such as months or years,", w),
     )
 
@@ -160,7 +161,7 @@ def duration_text(op: Fields, w: Wording) -> Phrase:
     w.rely_on(Convention.MISSING_IN)
     return paragraph(
         say(
-            w.variable(op["source"]), f", in {op.choice('unit', _ELAPSED)}, as an ISO 8601 duration"
+            w.variable(op["source"]), f", in {op.choice('unit', ELAPSED)}, as an ISO 8601 duration"
         ),
         "Split it into days, hours, minutes and seconds (the seconds with any decimals), and leave "
         'out the parts that are zero: "P1DT2H", "P14D", "-PT15M"; zero is "PT0S"',

@@ -34,8 +34,7 @@ def impute(op: Fields, w: Wording) -> Phrase:
     completes = "day" in op or "time" in op
     return paragraph(
         say(
-            source,
-            f" as a {kind}",
+            say("The date part of ", source) if kind == "date" else say(source, " as a datetime"),
             say(", completed as follows:", bullets(steps)) if completes else None,
         ),
         None if completes else "A partial date gives missing",

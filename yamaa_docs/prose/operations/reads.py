@@ -94,11 +94,11 @@ def _odm_scope(source: str, w: Wording) -> Phrase:
     if _is_collapsed(w):
         return say(records, " behind this record")
     whole = say(" among all ", w.source(source), " records")
-    if not w.scope.group_by:
-        w.rely_on(Convention.ODM_OCCURRENCE)
-        return say(whole, " of the same item-group occurrence")
     grouping = [reference(name).name for name in w.scope.group_by]
     shared = [name for name in grouping if name in _ODM_OCCURRENCE]
+    if not grouping or set(shared) == set(_ODM_OCCURRENCE):
+        w.rely_on(Convention.ODM_OCCURRENCE)
+        return say(whole, " of the same item-group occurrence")
     if shared == grouping:
         return say(records, " of this record's group")
     fields = all_of(w.field(source, name) for name in shared)

@@ -8,7 +8,7 @@ from yamaa_docs.prose.fields import Fields
 from yamaa_docs.prose.phrase import Name, Phrase, all_of, bullets, number, paragraph, say
 from yamaa_docs.prose.wording import Wording
 from yamaa_docs.spec.names import Names, key_pairs
-from yamaa_docs.spec.parser import Apply, parse, walk
+from yamaa_docs.spec.parser import Apply, Ref, parse, walk
 
 _QUANTILES = (
     "Quantiles interpolate linearly at position 1 + (n - 1) × p of the n sorted values (R type 7, "
@@ -35,9 +35,10 @@ def aggregate(op: Fields, w: Wording) -> Phrase:
     can_be_empty = "filter" in op or not (reduced is None or w.scope.in_template)
     is_bare = calls[:1] == [node]
     records, gets_result = _records(reduced, op, w, each)
+    is_count = node == Apply("COUNT", (Ref(reduced, "*"),))
     values = (say(Name(name), ": ", typed_field(given, each)) for name, given in own.items())
     return paragraph(
-        say(summary, " among " if is_bare else ", over ", records),
+        say("Count " if is_count else say(summary, " among " if is_bare else ", over "), records),
         say("Calculate for each of those records:", bullets(values)) if own else None,
         _joining(op, each) if "STR_JOIN" in used else None,
         *dict.fromkeys(_NOTES[name] for name in used if name in _NOTES),
@@ -85,7 +86,16 @@ def _records(
     w.rely_on(Convention.WHOLE_INPUT)
     given = w.dataset.inputs.get(reduced)
     key = key_pairs(op.get("key") or (given.key if given else []))
-    return say(records_of, matching(reduced, key, op, w, each)), None
+    note = "Records that this dataset leaves out count too" * _is_filtered(reduced, w)
+    return say(records_of, matching(reduced, key, op, w, each)), note
+
+
+def _is_filtered(source: str, w: Wording) -> bool:
+    """Whether the dataset is built from only some of an input's records."""
+    dataset = w.dataset
+    if dataset.templates:
+        return any(t.driver == source and t.filter for t in dataset.templates)
+    return source == dataset.base and "filter" in dataset.fields
 
 
 def _joining(op: Fields, w: Wording) -> Phrase:

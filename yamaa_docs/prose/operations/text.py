@@ -100,7 +100,9 @@ def str_substr(op: Fields, w: Wording) -> Phrase:
         end = f"{start + op['length'] - 1} (or the end, if sooner)" if "length" in op else "the end"
         taken = paragraph(
             say("The characters of ", source, f" from position {start} to {end}, counting from 1"),
-            f"Missing if it has fewer than {counted(start, 'character')}" if start > 1 else None,
+            f"Missing if it has fewer than {start} characters"
+            if start > 1
+            else "Empty text gives missing" * w.types.can_be_empty_text(op["source"]),
         )
     return paragraph(taken, if_missing(op, source, w))
 

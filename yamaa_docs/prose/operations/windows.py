@@ -83,6 +83,8 @@ def _window(window: Fields, w: Wording) -> tuple[Phrase, list[Phrase | str | Non
 
 
 def _whose_records(w: Wording) -> Phrase | str | None:
+    if w.lookup and w.lookup.paired_with:
+        return "This covers all the pairs that pass the filter"
     if w.lookup:
         return say("This covers all ", w.source(w.lookup.dataset), " records, before the filter")
     notes = []
