@@ -1,0 +1,169 @@
+# Values, arithmetic and conversions
+
+A copy:
+  data: SEX; F; .
+  rule: IN.SEX
+  says: |-
+    Copy IN.SEX.
+  gives: [F, null]
+
+Text with quotation marks and spaces:
+  data: A; a
+  rule: "'''say \"hi\" '''"
+  says: |-
+    "say ""hi"" "
+  gives: ['say "hi" ']
+
+Empty text:
+  data: A; a
+  rule: "\"''\""
+  says: |-
+    "" (empty text)
+  gives: [""]
+
+Always missing:
+  data: A; a
+  rule: "null"
+  says: |-
+    Missing.
+  gives: [null]
+
+A number:
+  data: A; a
+  rule: "-1.5"
+  type: float
+  says: |-
+    -1.5
+  gives: [-1.5]
+
+Arithmetic keeps its brackets:
+  data: A:int,B:int; 7,2; .,0
+  rule: (A - (B - 1)) / (B * 2) * -A
+  type: float
+  show: ["Convention: Division", "Convention: Missing values in calculations"]
+  says: |-
+    (A - (B - 1)) / (B × 2) × -A.
+    Convention: Division: Division keeps fractions (7 / 2 is 3.5). Dividing by zero stops the run.
+    Convention: Missing values in calculations: Unless a rule says otherwise, a calculation or conversion with a missing value gives missing.
+  gives: [-10.5, null]
+  stops: {"1,0": division_by_zero}
+
+Whole-number functions:
+  data: A:float; -2.5; 2.5
+  rule: CEIL(A) * 100 + FLOOR(A) * 10 + TRUNC(A)
+  type: int
+  says: |-
+    (A rounded up to a whole number) × 100 + (A rounded down to a whole number) × 10 + (A cut towards zero to a whole number).
+  gives: [-232, 322]
+
+Powers, roots and logarithms:
+  data: A:float; 100; .
+  rule: POWER(ABS(A), 2) + SQRT(A) + LOG10(A) + LN(A / A)
+  type: float
+  show: ["Convention: Impossible calculations"]
+  says: |-
+    (the absolute value of A) ^ 2 + (the square root of A) + (the base-10 logarithm of A) + (the natural logarithm of (A / A)).
+    Convention: Impossible calculations: These stop the run: the square root of a negative number, a logarithm of zero or less, zero to a negative power, a negative number to a fractional power, a remainder on division by zero, and a normal quantile outside the open interval from 0 to 1.
+  gives: [10012, null]
+  stops: {"-1": sqrt_of_negative}
+
+The exponential:
+  data: A:int; 0
+  rule: EXP(A)
+  type: float
+  says: |-
+    The exponential of A.
+  gives: [1]
+
+The normal distribution:
+  data: P:float; 0.5
+  rule: NORM_CDF(NORM_INV(P))
+  type: float
+  says: |-
+    The standard normal cumulative probability at (the standard normal quantile of P).
+  gives: [0.5]
+  stops: {"1": invalid_probability}
+
+A remainder:
+  data: A:int,B:int; -7,3; 7,-3
+  rule: MOD(A, B)
+  type: int
+  says: |-
+    The remainder of A divided by B, with the sign of the first.
+  gives: [-1, 1]
+
+A value taken as missing:
+  data: A:int,B:int; 1,1; 1,2; 1,.
+  rule: NULLIF(A, B)
+  type: int
+  says: |-
+    A, taken as missing when it equals B and kept when that is missing.
+  gives: [null, 1, 1]
+
+Text as a number:
+  data: A; 007; 1e2; -1.5; .
+  rule: A
+  type: float
+  show: ["Convention: Text as a number"]
+  says: |-
+    A as a number. Text that is not a number stops the run.
+    Convention: Text as a number: Text is a number if it is digits with an optional sign, decimals and exponent, as in "007", "-1.5" or "1e2". It is not trimmed: " 1", ".5" and "NA" are not numbers.
+  gives: [7, 100, -1.5, null]
+  stops: {" 1": conversion_failed, ".5": conversion_failed, NA: conversion_failed}
+
+Text as an integer, with a substitute:
+  data: A; 1.0; 2.5; NA; .
+  rule: "{value: A, unconvertible: -1}"
+  type: int
+  says: |-
+    A as an integer. Text that is not a whole number gives -1.
+  gives: [1, -1, -1, null]
+
+Text as a date:
+  data: A; 2025-03-01
+  rule: A
+  type: date
+  show: ["Convention: Text as a date"]
+  says: |-
+    A as a date. Text that is not a complete date stops the run.
+    Convention: Text as a date: Text is a date only as YYYY-MM-DD, and a datetime only as YYYY-MM-DDThh:mm or YYYY-MM-DDThh:mm:ss.
+  gives: [2025-03-01]
+  stops: {2025-03: conversion_failed, "2025-03-01T08:00": conversion_failed}
+
+Text as a datetime:
+  data: A; 2025-03-01T08:00
+  rule: A
+  type: datetime
+  says: |-
+    A as a datetime. Text that is not a complete datetime stops the run.
+  gives: ["2025-03-01T08:00:00"]
+  stops: {2025-03-01: conversion_failed}
+
+A number as text:
+  data: A:float; 3.0; 1e-7
+  rule: A
+  show: ["Convention: Values as text"]
+  says: |-
+    A as text.
+    Convention: Values as text: A number is written in its shortest exact form with no exponent (3.0 is "3"), a date as YYYY-MM-DD and a datetime as YYYY-MM-DDThh:mm:ss.
+  gives: ["3", "0.0000001"]
+
+A date is never a datetime:
+  data: A:date; 2025-03-01
+  rule: "{value: A, unconvertible: null}"
+  type: datetime
+  says: |-
+    A as a datetime. A value that cannot be converted to a datetime, as a date never can, gives missing.
+  gives: [null]
+
+A copy of a working variable of another type:
+  data: A:int; 4
+  spec: |
+    columns: [{name: HALF, type: float, derivation: A / 2}]
+    output: {columns: [ID, X]}
+  rule: HALF
+  type: int
+  says: |-
+    As working variable HALF: A / 2. Then store it as an integer. It is never rounded: a value that is not a whole number stops the run.
+  gives: [2]
+  stops: {"5": conversion_failed}
