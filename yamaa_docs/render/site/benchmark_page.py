@@ -41,6 +41,7 @@ _NEGATIVE_QUESTIONS = (
     ("The inputs", "The spec and inputs bring about this error, and no other."),
 )
 _CONCERNS_QUESTION = ("The concerns", "The benchmark handles each of these concerns well.")
+_SEARCH_TEXT = 300
 
 
 class Readme(NamedTuple):
@@ -78,7 +79,7 @@ def benchmark_bundle(dossier: Dossier, options: Options) -> Bundle:
         problems,
         {"benchmark": reviewed.digest},
         template="benchmark.html",
-        search=escape(f"{unit.name}. {readme.html.striptags()[:300]}"),
+        search=escape(f"{unit.name}. {_opening(readme.html)}"),
         name=benchmark.folder.name,
         benchmark=benchmark,
         model=parts.documents[-1].dataset.model if parts.documents else benchmark.model,
@@ -118,6 +119,12 @@ def _readme(benchmark: Benchmark, links: Links, problems: list[Problem]) -> Read
         return links.view(normal(benchmark.folder / unquote(written)))
 
     return Readme(title, markdown_html(text, link_to), links.edit(path) if path else None)
+
+
+def _opening(summary: Markup) -> str:
+    """The first words of the README, which search shows under the page's title."""
+    text = summary.striptags()
+    return text if len(text) <= _SEARCH_TEXT else text[:_SEARCH_TEXT].rpartition(" ")[0] + " …"
 
 
 def _refusal(

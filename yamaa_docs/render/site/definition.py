@@ -147,11 +147,11 @@ def definition_view(document: Document, prefix: str, sources: Sources) -> Defini
 
 
 def search_html(views: list[DefinitionView]) -> str:
-    """A heading for each variable, so that a search result leads straight to it."""
+    """A heading for each variable, so that a search result ranks high and leads straight to it."""
     return "".join(
         f'<h3 id="{anchor(f"variable/{column.name}", view.prefix)}">'
-        f"{escape(f'{view.document.domain}.{column.name}')}</h3>"
-        f"{escape(f'{column.name} {column.label}')}"
+        f"{escape(f'{column.name} – {column.label}' if column.label else column.name)}</h3>"
+        f"{escape(f'{view.document.domain}.{column.name}')}"
         for view in views
         for column in view.document.dataset.columns.values()
     )

@@ -122,4 +122,5 @@ def _shape(box: Box, left: int, top: int, width: int) -> str:
         f'height="{BOX_HEIGHT}" rx="4"/>'
         f'<text x="{left + 8}" y="{top + 16}">{escape(label)}</text>'
     )
-    return f'<a href="{escape(box.href)}">{shape}</a>' if box.href else shape
+    # Material's instant navigation rewrites every plain href, and fails on that of an SVG link.
+    return f'<a xlink:href="{escape(box.href)}">{shape}</a>' if box.href else shape

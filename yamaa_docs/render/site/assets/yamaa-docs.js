@@ -295,6 +295,8 @@
   }
 
   function setUp() {
+    // The theme gives its search dialog no name for screen readers.
+    document.querySelector(".md-search:not([aria-label])")?.setAttribute("aria-label", "Search the site");
     const page = document.querySelector(".yd:not([data-ready])");
     if (!page) return;
     page.dataset.ready = "";
@@ -309,7 +311,8 @@
 
   // Instant navigation fires no hashchange, so clicks are watched as well.
   document.addEventListener("click", (event) => {
-    const href = event.target.closest?.("a[href]")?.getAttribute("href");
+    const link = event.target.closest?.("a");
+    const href = link?.href.baseVal ?? link?.href;
     const address = href && new URL(href, location.href);
     if (address && address.pathname === location.pathname && !event.target.closest(".yd-data")) reveal(address.hash);
   }, true);
