@@ -139,6 +139,12 @@ def test_deleted_rows_and_columns(review):
     ]
 
 
+def test_a_new_row_with_an_id_of_its_own(review):
+    review.book["Mapping"].append({"B": "AGEU", "M": "ADSL/variable/AGEU"})
+    ((heading, said, _),) = review.comments()
+    assert heading.startswith("ADSL.AGEU") and said == "Added under Variable Name: AGEU"
+
+
 def test_a_copied_row(review):
     sheet = review.book["Mapping"]
     sheet.append([cell.value for cell in sheet[3]])

@@ -73,7 +73,7 @@ def _lines(remark: Remark, specs: _Specs, workbook: Path) -> list[str]:
     document = specs.find(mark, workbook) if mark.row_id else None
     found = specs.rows(document).get(mark.row_id) if document else None
     # With no spec to compare with, the warning about the sheet has to do.
-    differing = _differing(remark.unchecked, *found) if found else []
+    differing = _differing(remark.unchecked, found) if document else []
     if not remark.entries and not differing:
         return []
     place, notes = f"{mark.file}:{mark.line}" if mark.file else "", []
@@ -109,9 +109,11 @@ def _place(document: Document, subject: str) -> tuple[str, int]:
     return document.loaded.place(f"variable/{name.rpartition('.')[2]}")
 
 
-def _differing(texts: list[tuple[str, str]], sheet: Sheet, row: Row) -> list[tuple[str, str]]:
+def _differing(
+    texts: list[tuple[str, str]], found: tuple[Sheet, Row] | None
+) -> list[tuple[str, str]]:
     """The texts that the spec's row does not hold, alone or after a header as in a study's tab."""
-    cells = zip(sheet.headers, row.cells, strict=True)
+    cells = zip(found[0].headers, found[1].cells, strict=True) if found else ()
     known = "".join(" ".join(f"{header}: {plain(cell)}" for header, cell in cells).split())
     return [
         (f"Not as in the spec, under {title}", text)

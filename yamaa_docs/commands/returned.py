@@ -222,7 +222,7 @@ class _Sheet:
                 continue
             elif self.own.get(column) in (_COMMENT, _RESPONSE, _STATUS):
                 remark.entries.append((title, text))
-            elif not check and remark.mark.row_id:
+            elif not self.checks and remark.mark.row_id:
                 remark.unchecked.append((title, text))
             else:
                 remark.entries.append((f"Added under {title}", text))

@@ -271,4 +271,5 @@ def _sign_off(documents: list[Document]) -> Tab:
             lines.append(line(*start, *said, mark=mark))
         if not standing.latest:
             lines.append(line(*start, *[None] * 5, mark=mark))
-    return Tab(SIGN_OFF, lines, {7}, reviewable=True)
+    # Empty columns keep room to be filled in by hand.
+    return Tab(SIGN_OFF, lines, {7}, reviewable=True, least_width=17)

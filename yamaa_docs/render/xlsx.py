@@ -87,6 +87,7 @@ class Tab:
     frozen: int = 1
     reviewable: bool = False
     splittable: bool = True
+    least_width: float = 4
 
 
 def runs_of(phrase: Phrase) -> Runs:
@@ -195,7 +196,7 @@ class _TabWriter:
 
     def column_widths(self) -> list[float]:
         """What each column needs, with running text narrowed until the tab suits one page."""
-        least, wanted = [4.0] * self.count, [0.0] * self.count
+        least, wanted = [self.tab.least_width] * self.count, [0.0] * self.count
         for line, texts in zip(self.tab.lines, self.texts, strict=True):
             for column, text in enumerate(() if line.style in _UNWRAPPED else texts):
                 if line.style in ("header", "section"):
