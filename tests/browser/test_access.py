@@ -79,6 +79,12 @@ def test_a_rule_is_in_view_on_a_phone(new_page, site):
     expect(page.locator("#var-AVAL .yd-main")).to_be_in_viewport(ratio=0.99)
 
 
+def test_a_wide_graph_opens_on_its_variable_on_a_phone(new_page, site):
+    page = new_page(viewport=PHONE)
+    page.goto(site + "demo-01/advs/#lineage-CHG")
+    expect(page.locator("#lineage-CHG .yd-focus")).to_be_in_viewport(ratio=0.99)
+
+
 def test_without_javascript_everything_is_on_the_page(new_page, site):
     page = new_page(java_script_enabled=False)
     page.goto(site + "adam-adpc-blq/")

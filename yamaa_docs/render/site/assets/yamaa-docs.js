@@ -93,10 +93,8 @@
       const sources = heading.dataset.from.split(" ").filter(Boolean).map((place) => {
         const [number, index] = place.split(".");
         const table = page.querySelector(`[data-table="${number}"]`);
-        const source = table.tHead.rows[0].cells[index];
-        source.classList.add("yd-is-source");
-        table.querySelectorAll("col")[index].classList.add("yd-is-source");
-        return source.firstChild.textContent;
+        for (const row of table.rows) row.cells[index].classList.add("yd-is-source");
+        return table.rows[0].cells[index].firstChild.textContent;
       });
       const link = heading.querySelector("a");
       const row = document.getElementById(link.hash.slice(1));
@@ -288,6 +286,14 @@
     holder.after(script);
   }
 
+  // A graph wider than the screen opens on its own variable.
+  function centreGraph(fold) {
+    const focus = fold.querySelector(".yd-focus");
+    if (!focus || !fold.open) return;
+    const frame = focus.closest(".yd-scroll");
+    frame.scrollLeft = focus.x.baseVal.value + (focus.width.baseVal.value - frame.clientWidth) / 2;
+  }
+
   // On a phone each cell of a sheet is shown under its header.
   function labelCells(sheet) {
     const headers = [...sheet.tHead.rows[0].cells].map((cell) => cell.textContent);
@@ -305,6 +311,7 @@
     all(page, ".yd-review").forEach(setUpReview);
     all(page, ".yd-sheet").forEach(labelCells);
     all(page, "[data-giscus]").forEach(loadGiscus);
+    page.addEventListener("toggle", (event) => centreGraph(event.target), true);
     setUpData(page);
     reveal(location.hash);
   }
