@@ -78,20 +78,15 @@ def browser():
         yield playwright.chromium.launch(executable_path=program, args=QUIET)
 
 
-@pytest.fixture(scope="session")
-def served(tmp_path_factory):
+@pytest.fixture(scope="package")
+def sites(browser, tmp_path_factory):
+    """Nothing is built unless there is a browser to look at it."""
     folder = tmp_path_factory.mktemp("sites")
     handler = functools.partial(Handler, directory=folder)
     with ThreadingHTTPServer(("127.0.0.1", 0), handler) as server:
         threading.Thread(target=server.serve_forever, daemon=True).start()
         yield Sites(folder, f"http://127.0.0.1:{server.server_port}")
         server.shutdown()
-
-
-@pytest.fixture(scope="package")
-def sites(browser, served):
-    """Nothing is built unless there is a browser to look at it."""
-    return served
 
 
 @pytest.fixture(scope="package")
