@@ -17,6 +17,7 @@ markdown_extensions:
   - tables
   - toc: {permalink: true}
   - pymdownx.highlight
+  - pymdownx.snippets: {check_paths: true}
   - pymdownx.superfences
 
 validation:
@@ -31,4 +32,15 @@ plugins:
 nav:
   - Manual:
       - index.md
+      - benchmarks.md
+      - studies.md
+      - reviewing.md
+      - history.md
+      - workbooks.md
+      - phrasebook.md
+      - options.md
+      - publishing.md
+      - limits.md
+      - performance.md
+      - architecture.md
   - Examples: specs/index.md

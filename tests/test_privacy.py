@@ -133,7 +133,7 @@ def test_a_linked_prompt_or_solution_is_not_followed(tmp_path):
     assert "Reproduced" in assert_nothing_leaks(tmp_path, "benchmarks")
 
 
-HOSTILE = "<script>alert(1)</script><img src=x onerror=alert(1)> [a](javascript:alert(1)) | *b* {{ 7*7 }} \"'"
+HOSTILE = "</title><script>alert(1)</script><img src=x onerror=alert(1)> [a](javascript:alert(1)) | *b* {{ 7*7 }} \"'"
 
 
 class Markup(HTMLParser):

@@ -82,7 +82,7 @@ def test_markdown_has_the_summary_the_sheets_and_a_download(tmp_path):
     make_benchmark(tmp_path / "x")
     assert run(tmp_path, "export", "x", STUDY, "--format", "md").exit_code == 0
     page = (tmp_path / "export/x/index.md").read_text("utf-8")
-    assert page.startswith("# Elderly subjects\n")
+    assert "\n# Elderly subjects\n" in page
     assert "<strong>Goal:</strong> flag them." in page
     assert "[Download the Excel workbook](x.xlsx)" in page
     assert "| ADSL | AGE | Age | numeric (integer) |" in page

@@ -111,7 +111,9 @@ def test_rows_are_tall_enough(example):
 def test_other_datasets_of_a_benchmark_follow_the_main_one(tmp_path):
     folder = copy(BENCHMARKS / "schema-producer-and-consumer", tmp_path / "pair")
     book = openpyxl.load_workbook(exported(folder))
-    other = {row[0]: row[1] for row in book["Cover"].values}["Also defined here"]
+    other = {row[0]: row[1] for row in book["Cover"].values}["Datasets, in run order"].split(", ")[
+        0
+    ]
     assert book.sheetnames.index("Mapping") < book.sheetnames.index(f"{other} Mapping")
     ids = [row[-1] for row in book[f"{other} Mapping"].values][1:]
     names = [row["Variable Name"] for row in sheets(folder, ".", other)["Mapping"]]

@@ -10,13 +10,14 @@ import click
 from yamaa_docs.commands.returned import Remark, read_remarks
 from yamaa_docs.document import Document, gather, open_document
 from yamaa_docs.options import Options
-from yamaa_docs.prose.phrase import counted, plain, printable
+from yamaa_docs.prose.phrase import plain, printable
 from yamaa_docs.render.rowmarks import Mark, fingerprint
 from yamaa_docs.render.workbook import meaning_of, row_id
 from yamaa_docs.sheets.table import Row, Sheet
 from yamaa_docs.spec.discover import repository_of
 from yamaa_docs.spec.project import read_project
 from yamaa_docs.spec.yamlfile import read_yaml
+from yamaa_docs.support.counting import counted
 from yamaa_docs.support.problems import InputError, Problem, relative
 
 

@@ -16,8 +16,8 @@ import openpyxl
 from openpyxl.utils import get_column_letter
 from openpyxl.worksheet.cell_range import CellRange
 
-from yamaa_docs.prose.phrase import counted
 from yamaa_docs.render.rowmarks import EMPTY, REVIEW_HEADERS, Check, Mark, decode, fingerprint
+from yamaa_docs.support.counting import counted
 from yamaa_docs.support.files import read_bytes
 from yamaa_docs.support.problems import InputError
 

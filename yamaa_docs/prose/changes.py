@@ -24,7 +24,6 @@ from yamaa_docs.prose.phrase import (
     Phrase,
     Words,
     bullets,
-    counted,
     is_one_line,
     joined,
     paragraph,
@@ -35,6 +34,7 @@ from yamaa_docs.prose.phrase import (
 )
 from yamaa_docs.prose.variables import Prose, template_names
 from yamaa_docs.spec.model import Column, Data
+from yamaa_docs.support.counting import counted
 
 _TITLES = {
     "domain": "name",

@@ -12,7 +12,6 @@ from yamaa_docs.prose.phrase import (
     Name,
     Phrase,
     all_of,
-    counted,
     is_one_line,
     joined,
     number,
@@ -25,6 +24,7 @@ from yamaa_docs.prose.wording import Wording
 from yamaa_docs.spec.model import Operation, operation
 from yamaa_docs.spec.parser import ExpressionError
 from yamaa_docs.spec.reads import Scope
+from yamaa_docs.support.counting import counted
 
 SEVERITIES = {"error": "Error: stops the run", "warning": "Warning: reported only"}
 
@@ -48,7 +48,9 @@ def all_checks(prose: Prose) -> Iterator[Check]:
 
 def checks_of(subject: str, written: list[Any], prose: Prose) -> Iterator[Check]:
     kind, _, name = subject.partition("/")
-    applies_to = say("Dataset" if kind == "field" else Name(name, subject))
+    applies_to = say(
+        "Lookup " * (kind == "lookup"), "Dataset" if kind == "field" else Name(name, subject)
+    )
     for check in written:
         w = prose.at(subject, Scope(prose.dataset.base, lookup=name if kind == "lookup" else None))
         named = Operation(check, {}) if isinstance(check, str) else operation(check)

@@ -9,7 +9,8 @@ class Convention(Enum):
     NAMES = (
         "Names",
         "A name with a prefix, as in INPUT.FIELD, is a field of that input or lookup. A name "
-        "without one is a variable of this dataset, on the same record.",
+        "without one is a variable of this dataset, on the same record: see Mapping, or else "
+        "Working variables.",
     )
     TEXT_FILES = (
         "Input values",
@@ -106,7 +107,8 @@ class Convention(Enum):
     NUMBER_TEXT = (
         "Text as a number",
         "Text is a number if it is digits with an optional sign, decimals and exponent, as in "
-        '"007", "-1.5" or "1e2". It is not trimmed: " 1", ".5" and "NA" are not numbers.',
+        '"007", "-1.5" or "1e2". It is not trimmed: " 1", ".5" and "NA" are not numbers. "1.0" '
+        "is a whole number.",
     )
     DATE_TEXT = (
         "Text as a date",
@@ -115,8 +117,9 @@ class Convention(Enum):
     )
     AS_TEXT = (
         "Values as text",
-        'A number is written in its shortest exact form with no exponent (3.0 is "3"), a date as '
-        "YYYY-MM-DD and a datetime as YYYY-MM-DDThh:mm:ss.",
+        "A number is written with the fewest digits that read back as the same double-precision "
+        'value, and no exponent (3.0 is "3"); a date as YYYY-MM-DD; a datetime as '
+        "YYYY-MM-DDThh:mm:ss.",
     )
     COLLECTED_DATES = (
         "ISO 8601 text",
@@ -137,8 +140,8 @@ class Convention(Enum):
     ODM_OCCURRENCE = (
         "Item-group occurrences",
         "An item-group occurrence is all the input's records that agree on StudyOID, SubjectKey, "
-        "StudyEventOID, FormOID, ItemGroupOID and the three repeat keys (missing agrees with "
-        "missing), whether or not this dataset includes them.",
+        "StudyEventOID, FormOID, ItemGroupOID and the repeat key of each of the last three "
+        "(missing agrees with missing), whether or not this dataset includes them.",
     )
     ENFORCED = (
         "Enforced metadata",

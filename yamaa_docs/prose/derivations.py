@@ -118,7 +118,7 @@ def _origin(source: str, w: Wording) -> tuple[Phrase, Phrase | None]:
     found = say(" from the ", searched, " record that lookup ", w.source(source), " finds")
     if w.lookup is None:
         return say(found, " for this dataset's record (not for each of those)" * bool(w.own)), None
-    return say(found, " for this ", w.source(w.lookup.dataset), " record's own key values"), None
+    return say(found, " for this ", w.source(w.lookup.dataset), " record"), None
 
 
 def _is_constant(node: object) -> bool:

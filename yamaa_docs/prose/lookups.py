@@ -9,7 +9,17 @@ from yamaa_docs.prose.derivations import join_notes, typed_field
 from yamaa_docs.prose.expressions import operand
 from yamaa_docs.prose.fields import Fields, NoWordsError, as_written
 from yamaa_docs.prose.operations.dates import CALENDAR_UNITS, ELAPSED
-from yamaa_docs.prose.phrase import Name, Phrase, all_of, bullets, paragraph, say, sentence, stacked
+from yamaa_docs.prose.phrase import (
+    Name,
+    Phrase,
+    all_of,
+    bullets,
+    one_of,
+    paragraph,
+    say,
+    sentence,
+    stacked,
+)
 from yamaa_docs.prose.variables import Prose
 from yamaa_docs.prose.wording import Wording
 from yamaa_docs.spec.model import SELF, Lookup, Operation, expression
@@ -49,16 +59,17 @@ def _lookup_words(lookup: Lookup, prose: Prose) -> LookupWords:
     if "filter" in fields:
         testing = inside.but(joins={})
         test = paragraph(condition(fields["filter"], testing), *join_notes(testing))
+    passing = " that passes the filter" * ("filter" in fields)
     if lookup.paired_with:
         match = _pairing(lookup, lookup.paired_with, fields, inside)
         order = say(
             current.source(lookup.dataset), ", then of ", current.source(fields["inner_join"])
         )
-        chosen = sentence("Every pair that passes the filter, in the order of ", order)
+        chosen = sentence(f"Every pair{passing}, in the order of ", order)
         if_none: Phrase = ("A record with no partner is left out.",)
     elif "key" not in fields:
-        match, if_none = ("Not matched: a template or another lookup takes all its records.",), ()
-        chosen = ("Every record that passes the filter, in stored order.",)
+        match, if_none = ("No key: it is a source of records, not a search.",), ()
+        chosen = (f"Every record{passing}, in stored order.",)
     else:
         current.rely_on(Convention.LOOKUPS)
         if lookup.dataset != SELF:
@@ -91,24 +102,26 @@ def _added_fields(lookup: Lookup, w: Wording) -> Phrase:
         say(w.name(Ref(None, name)), ": ", typed_field(written, w))
         for name, written in lookup.derivations.items()
     )
-    when = (
-        "Each pair that passes the filter has only these fields:"
-        if lookup.paired_with
-        else "For each record, before the filter:"
-    )
-    return say(when, bullets(items))
+    if lookup.paired_with:
+        return say("Derived after any filter, these are a pair's only fields:", bullets(items))
+    example = w.field(lookup.id, next(iter(lookup.derivations)))
+    outside = say("Outside this lookup they carry its name, as in ", example, ".")
+    return say("For each record, before the filter:", bullets(items), outside)
 
 
 def _match(lookup: Lookup, fields: Fields, current: Wording, inside: Wording) -> Phrase:
     same, tests = key_tests(lookup.dataset, key_pairs(fields["key"]), fields, current, inside)
-    shared = [say("the same ", same, " as this record")] if same else []
-    notes = [
-        say("When lookup ", current.source(reader.id), ' reads it, "this record" is that ')
-        + say("lookup's ", current.source(reader.dataset), " record, and a name without a prefix ")
-        + say("is one of its fields")
-        for reader in _readers(lookup, current)
-    ]
-    return paragraph(worded(grouped(True, [*shared, *tests])), *notes)
+    readers = _readers(lookup, current)
+    theirs = one_of(
+        say("the ", current.source(reader.dataset), " record of lookup ", current.source(reader.id))
+        for reader in readers
+    )
+    is_only_theirs = bool(readers) and len(readers) == len(current.ledger.reads.users[lookup.id])
+    whose = theirs if is_only_theirs and not tests else say("this record")
+    shared = [say("the same ", same, " as ", whose)] if same else []
+    note = say("For ", theirs, ', "this record" is that one, and a name without a prefix its field')
+    is_noted = readers and whose != theirs
+    return paragraph(worded(grouped(True, [*shared, *tests])), note if is_noted else None)
 
 
 def _readers(lookup: Lookup, w: Wording) -> list[Lookup]:

@@ -64,7 +64,7 @@ def variable_metadata(submission: Data, w: Wording) -> VariableMetadata:
         _method(fields, w),
         comment(fields, w),
         [say(f"{title}: {text}") for title, text in _simple(fields, _SIMPLE_VARIABLE_FIELDS)]
-        + [_origin(origin, w) for origin in origins if len(origin.given) > 1],
+        + [_origin(origin, len(origins) == 1, w) for origin in origins if len(origin.given) > 1],
     )
     words.other.extend(map(w.unworded, fields.unread()))
     return words
@@ -137,12 +137,12 @@ def _method(fields: Fields, w: Wording) -> Phrase:
     )
 
 
-def _origin(origin: Fields, w: Wording) -> Phrase:
+def _origin(origin: Fields, is_only: bool, w: Wording) -> Phrase:
+    """The Origin column names the type, so it is repeated only to tell several apart."""
     source = origin.get("source")
     details = [source and f"source {source}", _authored(origin.get("description", ""))]
-    return say(
-        f"Origin {origin['type']}: ", joined([joined(details, "; "), _documents(origin, w)], " ")
-    )
+    title = "Origin: " if is_only else f"Origin {origin['type']}: "
+    return say(title, joined([joined(details, "; "), _documents(origin, w)], " "))
 
 
 def _documents(holder: Fields, w: Wording) -> Phrase:

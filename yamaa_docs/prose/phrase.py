@@ -139,10 +139,6 @@ def number(amount: float) -> str:
     return format(Decimal(digits), "f") if "e" in digits and 1e-9 < abs(amount) < 1e21 else digits
 
 
-def counted(count: int, noun: str) -> str:
-    return f"{count:,} {noun}" + ("" if count == 1 else "s")
-
-
 def lines(phrase: Phrase) -> Iterator[Line]:
     return (line for line in _lines(phrase, 0, "") if line.parts or line.marker)
 

@@ -7,10 +7,17 @@ from yamaa_docs.prose.conditions import condition
 from yamaa_docs.prose.conventions import Convention
 from yamaa_docs.prose.derivations import TYPE_NAMES, join_notes
 from yamaa_docs.prose.fields import Fields
-from yamaa_docs.prose.phrase import Exact, Name, Phrase, all_of, counted, paragraph, say, sentence
+from yamaa_docs.prose.phrase import Exact, Name, Phrase, all_of, paragraph, say, sentence
 from yamaa_docs.prose.variables import Prose
 from yamaa_docs.spec.model import Expression, Input, Operation, Template, expression
 from yamaa_docs.spec.parser import Apply, Ref
+from yamaa_docs.support.counting import counted
+
+_ODM_XML = (
+    "ODM XML, read as one record for each ItemData element. Its fields are the attributes of that "
+    "element and of those around it, such as SubjectKey, FormOID, ItemOID and Value; SourceOrdinal "
+    "numbers the records from 1"
+)
 
 
 class TemplateWords(NamedTuple):
@@ -25,29 +32,29 @@ def keys(prose: Prose) -> Phrase:
 
 def one_record(prose: Prose) -> Phrase:
     dataset, w = prose.dataset, prose.at("field/filter")
+    key_names = all_of(map(w.variable, dataset.keys))
     if dataset.templates:
         count = len(dataset.templates)
         return paragraph(
-            "Records are built by the template under Row construction"
+            say("One record for each combination of ", key_names),
+            "The template under Row construction builds them"
             if count == 1
-            else f"Records are built by the {count} templates under Row construction, one "
-            "template after another in the order listed",
-            "Records are never merged. The variables that no template sets or needs are then "
-            "derived on the records that were built",
+            else f"The {count} templates under Row construction build them, one after another in "
+            "the order listed",
+            "The variables that no template sets or needs are derived afterwards, on the records "
+            "that were included",
         )
     base = w.source(dataset.base)
     test = dataset.fields.get("filter")
     kept = say("Keep only the ", base, " records where ", condition(test, w)) if test else None
     if not dataset.collapses:
         return paragraph(kept, say("One record for each ", "such " * bool(test), base, " record"))
-    key_names = all_of(map(w.variable, dataset.keys))
     return paragraph(
         kept,
-        say("One record for each different combination of ", key_names, " among ")
-        + say("those " if test else "the ", base, " records"),
-        say("Where several ", base, " records are behind one record, a field of ", base)
-        + say(" means their one non-missing value, field by field: none gives missing, and ")
-        + say(f"finding two different values {STOPS}"),
+        say("Derive ", key_names, " on each ", base, " record, and make one record for each ")
+        + say("different ", "combination" if len(dataset.keys) > 1 else "value"),
+        say("If several ", base, " records are behind one record, each field of ", base, " takes ")
+        + say(f"its one non-missing value among them; finding two different values {STOPS}"),
     )
 
 
@@ -65,7 +72,7 @@ def record_order(prose: Prose) -> Phrase:
     terms = fields.parts("order_by")
     order = w.or_as_written(lambda: sort_order(terms, w), fields["order_by"])
     return w.whole(
-        paragraph(order, say("Before that sort, which comes last, records are ", built)), fields
+        paragraph(order, say("This sort is the last step; until then records are ", built)), fields
     )
 
 
@@ -101,16 +108,17 @@ def input_words(given: Input, prose: Prose) -> Phrase:
     fields, w = Fields(given.fields), prose.at(f"input/{given.name}")
     w.rely_on(Convention.TEXT_FILES if given.format in ("csv", "xml") else Convention.STORED_TYPES)
     by_type: dict[str, list[Name]] = {}
-    for name, kind in fields.get("types", {}).items():
+    for name, kind in sorted(fields.get("types", {}).items()):
         by_type.setdefault(w.type_name(kind, TYPE_NAMES), []).append(Name(name))
+    if "schema" not in fields and {"date", "datetime"} & set(by_type) and given.format == "csv":
+        w.rely_on(Convention.DATE_TEXT)
     made_by = say(", made by the spec of ", Name(fields["schema"])) if "schema" in fields else None
     empty = {"missing": None, "present": "Empty text is a value, not missing"}
     if given.format != "csv":
         empty["missing"] = "Empty text is missing"
     words = paragraph(
         say(Exact(fields["path"]), made_by),
-        "ODM XML, read as one record for each collected item; SourceOrdinal numbers them from 1"
-        * (given.format == "xml"),
+        _ODM_XML if given.format == "xml" else None,
         *(say(f"Read as {kind}: ", all_of(names)) for kind, names in by_type.items()),
         say("Join key: ", all_of(map(Name, fields["key"]))) if fields.get("key") else None,
         f"A join that finds no record {STOPS}, unless the rule says what to use"

@@ -8,6 +8,13 @@ from yamaa_docs.prose.phrase import Phrase, bullets, paragraph, say, stacked, su
 from yamaa_docs.prose.records import template_words
 from yamaa_docs.prose.variables import Prose
 
+# Conventions that only confirm what a reader assumes, and would bury a one-line method.
+_AS_EXPECTED = {
+    *(Convention.TEXT, Convention.NUMBER_TEXT, Convention.DATE_TEXT, Convention.AS_TEXT),
+    *(Convention.PATTERNS, Convention.DIVISION, Convention.FUNCTIONS, Convention.STORED_TYPES),
+    *(Convention.LOOKUPS, Convention.ODM, Convention.DROPPED_RECORDS),
+}
+
 
 def standalone(rule: Callable[[Prose], Phrase], shared: Prose) -> Phrase:
     prose = Prose(shared.dataset, shared.reads)
@@ -18,9 +25,8 @@ def standalone(rule: Callable[[Prose], Phrase], shared: Prose) -> Phrase:
             if subject not in seen:
                 seen.add(subject)
                 parts += filter(None, [_definition(subject, prose, parts[0])])
-    notes = [
-        convention.value[1] for convention in Convention if convention in prose.ledger.conventions
-    ]
+    relied_on = prose.ledger.conventions - _AS_EXPECTED
+    notes = [convention.value[1] for convention in Convention if convention in relied_on]
     return stacked(
         [
             parts[0],

@@ -80,11 +80,13 @@ class Prose:
         )
         return paragraph(f"Then store it as {to}", failure) if to else None
 
-    def _rules(self, name: str) -> list[SharedRule]:
+    def _rules(self, name: str, among: frozenset[Template] | None = None) -> list[SharedRule]:
         """Each different rule that a variable has, with the templates that share it."""
         shared: dict[Phrase, list[Template]] = {}
         for placed in self.reads.placed(name):
-            shared.setdefault(self._worded(name, placed), []).extend(placed.templates)
+            templates = [t for t in placed.templates if among is None or t in among]
+            if templates or among is None:
+                shared.setdefault(self._worded(name, placed), []).extend(templates)
         position = {template: index for index, template in enumerate(self.dataset.templates)}
         return [
             SharedRule(words, sorted(group, key=position.__getitem__))

@@ -1,5 +1,6 @@
 """Sheets as Markdown that any site generator, or a pull request, can show."""
 
+import json
 import re
 
 from yamaa_docs.prose.phrase import Exact, Name, Phrase, lines, printable
@@ -16,6 +17,12 @@ _MARKUP = str.maketrans({"&": "&amp;", "<": "&lt;", ">": "&gt;"})
 def markdown_text(text: str) -> str:
     one_line = " ".join(printable(text).splitlines())
     return _SPECIAL.sub(lambda match: f"&#{ord(match[0])};", one_line.translate(_MARKUP))
+
+
+def front_matter_text(text: str) -> str:
+    """Themes write a page's title into HTML as it is, and unescape one taken from a heading."""
+    escaped = " ".join(printable(text).split()).translate(_MARKUP)
+    return json.dumps(escaped.replace('"', "&quot;").replace("{", "&#123;"), ensure_ascii=False)
 
 
 def phrase_markdown(phrase: Phrase) -> str:

@@ -9,7 +9,7 @@ from yamaa_docs.render.site.page import render
 from yamaa_docs.spec.discover import Unit
 from yamaa_docs.spec.load import Loaded
 from yamaa_docs.spec.project import read_project
-from yamaa_docs.support.files import read_text, slug
+from yamaa_docs.support.files import MAX_MARKDOWN_BYTES, read_text, slug
 from yamaa_docs.support.problems import InputError
 
 
@@ -42,7 +42,7 @@ def _readme(unit: Unit) -> tuple[str, str]:
     """As one block of HTML, so that no other Markdown dialect finds more in it than ours did."""
     path = unit.benchmark and unit.benchmark.file("README.md")
     try:
-        title, text = split_title(read_text(path) if path else "")
+        title, text = split_title(read_text(path, MAX_MARKDOWN_BYTES) if path else "")
     except InputError as error:
         return "", markdown_text(f"The README is not shown: {error.problem.message}")
     return title, text and f"<div>{markdown_html(text).strip().replace('\n', '&#10;')}</div>"

@@ -14,7 +14,7 @@ from yamaa_docs.sheets.dataset import DATASET
 from yamaa_docs.sheets.p21 import p21_sheets
 from yamaa_docs.sheets.revisions import REVISION_HISTORY, WORKING_COPY
 from yamaa_docs.sheets.table import Row, Sheet
-from yamaa_docs.sheets.variables import MAPPING, RULE_HEADERS, VALUE_LEVEL, WORKING
+from yamaa_docs.sheets.variables import MAPPING, VALUE_LEVEL, WORKING
 from yamaa_docs.spec.model import Dataset
 from yamaa_docs.spec.project import Project
 
@@ -111,7 +111,7 @@ def _dataset_tab(name: str, document: Document) -> Tab:
     """Every section keeps to the variables' columns, so that its text lands in the wide one."""
     sheets = {sheet.name: sheet for sheet in document.sheets}
     mapping, dataset = sheets[MAPPING], document.dataset
-    named, wide = mapping.frozen - 1, mapping.headers.index(RULE_HEADERS[dataset.model])
+    named, wide = mapping.frozen - 1, mapping.headers.index(mapping.prose[0])
 
     def placed(first: Words, label: Words, kind: Words, text: Words) -> list[Words]:
         cells: dict[int, Words] = {named: first, named + 1: label, named + 2: kind, wide: text}

@@ -64,7 +64,7 @@ def page_workbook(documents: list[Document]) -> bytes:
     commit = main.versions[-1].commit
     facts: list[tuple[str, Words]] = [
         ("Dataset", f"{main.domain}{main.dataset.label and f': {main.dataset.label}'}"),
-        ("Also defined here", ", ".join(document.domain for document in documents[:-1])),
+        ("Datasets, in run order", ", ".join(d.domain for d in documents) * (len(documents) > 1)),
         ("Model", main.dataset.model),
         ("Version", main.version),
         ("Commit", commit and f"{commit.id[:SHORT_DIGEST]} of {commit.date}"),

@@ -8,11 +8,11 @@ from typing import NamedTuple
 from yamaa_docs.diff import ADDED, CHANGED, REMOVED, Change
 from yamaa_docs.lineage import RECORDS, Lineage, Node
 from yamaa_docs.prose.changes import Described, describe
-from yamaa_docs.prose.phrase import counted
 from yamaa_docs.prose.variables import Prose
 from yamaa_docs.spec.definition import values_of
 from yamaa_docs.spec.load import Entry, Loaded
 from yamaa_docs.spec.model import Dataset
+from yamaa_docs.support.counting import counted
 
 # The aspects of a variable, and of a dataset, that can change other values.
 _OF_VALUES = {"", "rule", "type", "written"}

@@ -4,10 +4,11 @@ from yamaa_docs.history.records import APPROVE, Record
 from yamaa_docs.history.signoff import APPROVED, IN_REVIEW, Standing
 from yamaa_docs.history.versions import Version
 from yamaa_docs.prose.changes import Described, describe, summary
-from yamaa_docs.prose.phrase import Phrase, Words, counted, say, stacked
+from yamaa_docs.prose.phrase import Phrase, Words, say, stacked
 from yamaa_docs.prose.variables import Prose
 from yamaa_docs.sheets.table import Sheet
 from yamaa_docs.spec.model import Dataset
+from yamaa_docs.support.counting import counted
 
 REVISION_HISTORY = "Revision history"
 WORKING_COPY = "Working copy"

@@ -185,17 +185,13 @@ def _varies(name: str, prose: Prose) -> bool:
 
 def rule_where(name: str, where: Data, prose: Prose) -> Phrase:
     """The rule on the templates that can build the records which a where clause selects."""
-    rules = prose.rules(name)
-    if len(rules) == 1:
+    if len(prose.reads.placed(name)) == 1:
         return prose.rule(name)
-    fitting = [
-        (rule.words, templates)
-        for rule in rules
-        if (templates := [t for t in rule.templates if _may_select(where, t, prose.dataset)])
-    ]
-    if len(fitting) == 1:
-        return fitting[0][0]
-    return stacked(say(template_names(templates), ": ", words) for words, templates in fitting)
+    selected = (t for t in prose.dataset.templates if _may_select(where, t, prose.dataset))
+    rules = prose.rules(name, frozenset(selected))
+    if len(rules) == 1:
+        return rules[0].words
+    return stacked(say(template_names(rule.templates), ": ", rule.words) for rule in rules)
 
 
 def _may_select(where: Data, template: Template, dataset: Dataset) -> bool:

@@ -63,11 +63,11 @@ def run_and_save(path: Path, project: Path | None) -> list[Issue]:
     return []
 
 
-def run_rows(path: Path) -> tuple[list[dict[str, Any]], int]:
-    """A spec's output, and how many input records were read."""
+def run_rows(path: Path, data: Path) -> tuple[list[dict[str, Any]], int]:
+    """The output of a spec that reads one data file, and how many records that file has."""
     run = yamaa.spec(path).run()
     if run.output is None or run.report is None:
-        raise RefusalError(_issues(run.issues, path))
+        raise RefusalError(_issues(run.issues, data))
     report: list[dict[str, Any]] = run.report.to_pylist()
     return run.output.to_pylist(), sum(r["COUNT"] for r in report if r["KIND"] == "input")
 

@@ -39,7 +39,9 @@ def _remedy(issue: Issue) -> str:
         return _ascii_remedy(Path(issue.context.get("path", issue.file)))
     if issue.condition == "engine_rejected":
         limit = ", ".join(f"{k} {v}" for k, v in issue.context.items() if isinstance(v, int))
-        return f"It is too large or too deeply nested{limit and f' ({limit})'}. Split or simplify it."
+        return (
+            f"It is too large or too deeply nested{limit and f' ({limit})'}. Split or simplify it."
+        )
     if issue.condition == "invalid_yaml":
         return next((text for word, text in _BY_YAML_FAULT.items() if word in issue.message), "")
     if issue.context.get("expected") == "language_version":

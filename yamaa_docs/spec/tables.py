@@ -106,5 +106,5 @@ def _through_engine(
     with tempfile.TemporaryDirectory() as scratch:
         file = Path(scratch).resolve() / "preview.yaml"
         file.write_text(json.dumps(spec), "ascii")
-        rows, total = engine.run_rows(file)
+        rows, total = engine.run_rows(file, path)
     return Table(fields, [[row[name] for name in names] for row in rows], total, complete)

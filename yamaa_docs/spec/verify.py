@@ -19,8 +19,9 @@ from yamaa_docs.spec.references import dependencies, from_disk
 from yamaa_docs.spec.remedies import problem_of
 from yamaa_docs.spec.tables import Table, read_table
 from yamaa_docs.support.cache import Cache
+from yamaa_docs.support.counting import counted
 from yamaa_docs.support.files import files_under, is_inside
-from yamaa_docs.support.problems import InputError, Problem, counted, relative
+from yamaa_docs.support.problems import InputError, Problem, relative
 
 REPRODUCED, REFUSED_AS_EXPECTED = "Reproduced", "Refused as expected"
 MISMATCH, NOT_RUN, REFUSED = "Mismatch", "Not run", "Refused"
@@ -235,7 +236,9 @@ def _same_number(old: str | None, new: str | None) -> bool:
 
 def _account(name: str, expected: Table, actual: Table, differences: list[Difference]) -> str:
     if expected.total != actual.total:
-        return f"{name} has {counted(expected.total, 'record')}, but the run gives {actual.total:,}."
+        return (
+            f"{name} has {counted(expected.total, 'record')}, but the run gives {actual.total:,}."
+        )
     if sorted(map(repr, expected.rows)) == sorted(map(repr, actual.rows)):
         return f"The run gives the records of {name} in another order."
     first = differences[0]

@@ -36,7 +36,3 @@ def relative(path: Path, root: Path) -> str:
     if path.anchor != root.anchor:
         return path.name
     return os.path.relpath(path, root).replace(os.sep, "/")
-
-
-def counted(count: int, noun: str) -> str:
-    return f"{count:,} {noun}" + ("" if count == 1 else "s")

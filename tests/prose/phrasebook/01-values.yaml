@@ -107,7 +107,7 @@ Text as a number:
   show: ["Convention: Text as a number"]
   says: |-
     A as a number. Text that is not a number stops the run.
-    Convention: Text as a number: Text is a number if it is digits with an optional sign, decimals and exponent, as in "007", "-1.5" or "1e2". It is not trimmed: " 1", ".5" and "NA" are not numbers.
+    Convention: Text as a number: Text is a number if it is digits with an optional sign, decimals and exponent, as in "007", "-1.5" or "1e2". It is not trimmed: " 1", ".5" and "NA" are not numbers. "1.0" is a whole number.
   gives: [7, 100, -1.5, null]
   stops: {" 1": conversion_failed, ".5": conversion_failed, NA: conversion_failed}
 
@@ -145,7 +145,7 @@ A number as text:
   show: ["Convention: Values as text"]
   says: |-
     A as text.
-    Convention: Values as text: A number is written in its shortest exact form with no exponent (3.0 is "3"), a date as YYYY-MM-DD and a datetime as YYYY-MM-DDThh:mm:ss.
+    Convention: Values as text: A number is written with the fewest digits that read back as the same double-precision value, and no exponent (3.0 is "3"); a date as YYYY-MM-DD; a datetime as YYYY-MM-DDThh:mm:ss.
   gives: ["3", "0.0000001"]
 
 A date is never a datetime:

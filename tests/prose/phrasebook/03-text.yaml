@@ -97,7 +97,7 @@ Joining text:
   data: A,B; a,b; a,.
   rule: "str_template: {template: '{A}-{{{B}}}', missing: incomplete}"
   says: |-
-    Join, with nothing added between: A, "-{", B, "}". A missing A or B makes the whole result "incomplete".
+    Concatenate A, "-{", B and "}". A missing A or B makes the whole result "incomplete".
   gives: ["a-{b}", incomplete]
 
 Rounding:

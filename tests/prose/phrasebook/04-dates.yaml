@@ -165,7 +165,7 @@ ISO 8601 text from parts:
   data: Y:int,M,D:int,H:int,N:int,S:int; 2025,03,4,5,6,7; 2025,.,4,5,6,7; 2025,3,4,5,6,7; .,03,4,5,6,7
   rule: "dtc: {year: Y, month: M, day: D, hour: H, minute: N, second: S, invalid: bad}"
   says: |-
-    ISO 8601 text YYYY-MM-DDThh:mm:ss from year Y, month M, day D, hour H, minute N and second S. The text ends before the first missing part, and a missing year gives missing. Integers are padded with zeros; text must already have all its digits (4 for the year, otherwise 2). Any other text in a part that is used, or an impossible date or time, gives "bad".
+    ISO 8601 text YYYY-MM-DDThh:mm:ss from year Y, month M, day D, hour H, minute N and second S. The text ends before the first missing part, and a missing year gives missing. Integers are padded with zeros. Text must have all its digits (4 for the year, otherwise 2). Any other text in a part that is used, or an impossible value, gives "bad".
   gives: ["2025-03-04T05:06:07", "2025", bad, null]
 
 A duration in hours:

@@ -5,7 +5,7 @@ No completion, but a fallback:
   rule: "impute: {source: A, type: date, fallback: F, invalid: null}"
   type: date
   says: |-
-    The date part of A. A partial date gives missing. Invalid text gives missing. Only if A is missing, use F as it is.
+    If A is missing, use F as it is. Otherwise the date part of A. A partial date gives missing. Invalid text gives missing.
   gives: [2025-01-02, null, 2020-01-01, null]
 
 The last day, within a limit:
@@ -17,8 +17,8 @@ The last day, within a limit:
     • If only the day is absent, use the last day of the month.
     • If the month is absent, use December and the last day of the month.
     • If the year is absent, the result is missing.
-    • Then, if a completed value is later than L and L is in the collected month (or year, if only that was collected), use L.
-    • A fully collected value is never moved, and a missing limit is ignored.
+    • Then, if the completed value is later than L and L is in the collected month (or year, if only that was collected), use L.
+    • A value collected to the day is never moved, and a missing L moves nothing.
     Invalid text stops the run.
   gives: [2024-02-29, 2024-06-10, 2024-02-29, 2024-02-20]
 
@@ -55,8 +55,8 @@ The first moment, within a limit:
     • If only the day is absent, use day 1.
     • If the year or month is absent, the result is missing.
     • Use 00 for each absent hour, minute and second.
-    • Then, if a completed value is earlier than L and L agrees with every part that was collected, use L.
-    • A fully collected value is never moved, and a missing limit is ignored.
+    • Then, if the completed value is earlier than L and L agrees with every part that was collected, use L.
+    • A value collected to the second is never moved, and a missing L moves nothing.
     Invalid text stops the run.
   gives: ["2025-01-02T09:30:00", "2025-01-02T08:00:00", "2025-01-02T09:30:00"]
 
@@ -66,10 +66,10 @@ The time imputation flag:
   rule: "imputation_flag: {source: DTM, part: time}"
   says: |-
     What was imputed in the time of DTM:
-    • "H" if its whole time was imputed, or nothing was collected
+    • "H" if its whole time was imputed, or another variable's value was used instead
     • "M" if its minutes and seconds were imputed
     • "S" if only its seconds were imputed
-    Otherwise missing.
+    Otherwise missing, also if DTM is missing.
   gives: [H, M, S, null]
 
 The time flag when seconds are not collected:
@@ -78,23 +78,23 @@ The time flag when seconds are not collected:
   rule: "imputation_flag: {source: DTM, part: time, seconds_collected: false}"
   says: |-
     What was imputed in the time of DTM:
-    • "H" if its whole time was imputed, or nothing was collected
+    • "H" if its whole time was imputed, or another variable's value was used instead
     • "M" if its minutes and seconds were imputed
-    Otherwise missing, also if only the seconds were imputed.
+    Otherwise missing, also if DTM is missing or only its seconds were imputed.
   gives: [M, null]
 
 The precision of collected text:
   data: A; 2025; 2025-01-02T08; --01-02; x; .
   rule: "precision: {source: A, type: date, invalid: bad}"
   says: |-
-    The finest part of A that was collected, not imputed: "year", "month", "day" (also if it has a time). "none" if the year is unknown. Invalid text gives "bad".
+    The finest part of A that was collected, not imputed: "year", "month", "day" (also if it has a time). "none" if it has text with no year. Missing if it is missing. Invalid text gives "bad".
   gives: [year, day, none, bad, null]
 
 The precision of a stored datetime:
   data: A:datetime; 2025-01-02T08:30
   rule: "precision: {source: A, type: datetime}"
   says: |-
-    The finest part of A that was collected, not imputed: "year", "month", "day", "hour", "minute", "second". "none" if nothing was collected. Only imputation within this dataset counts: a value read from an input or converted from text counts as fully collected.
+    The finest part of A that was collected, not imputed: "year", "month", "day", "hour", "minute", "second". "none" if nothing was collected, and another variable's value was used instead. Missing if it is missing. Only imputation within this dataset counts: a value read from an input or converted from text counts as fully collected.
   gives: [second]
 
 A substitute that is not a date:

@@ -31,7 +31,7 @@ The previous record's value:
   data: V,OK; a,Y; b,N; .,Y; d,Y
   rule: "row_value: {source: V, offset: -1, window: {order_by: [ID], filter: OK = 'Y'}}"
   says: |-
-    V of the previous record in a single group, sorted by ID. Missing if there is no such record or its value is missing. Use only the records where OK = "Y". The others get missing.
+    Use only the records where OK = "Y". The others get missing. V of the previous record in a single group, sorted by ID. Missing if there is no such record or its value is missing.
   gives: [null, null, a, null]
 
 Carrying forward:

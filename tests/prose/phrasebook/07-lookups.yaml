@@ -133,6 +133,7 @@ A lookup with added fields:
     Added fields: For each record, before the filter:
     • LB.N: LB.C as an integer. Text that is not a whole number gives 0.
     • LB.PLACE: Number the records 1, 2, 3, … in a single group, sorted by LB.N (descending). This covers all LB records, before the filter.
+    Outside this lookup they carry its name, as in L.N.
     Filter: LB.N < this record's IN.LIMIT.
     Record kept: The last when sorted by LB.N.
     If there is none: Every field read from it is missing.
@@ -150,7 +151,7 @@ A lookup that another lookup reads:
     Copy L.TERM from the AE record that lookup L finds.
     Lookup CODED
     Dataset: TERMS
-    Match: The same CODE as this record. When lookup L reads it, "this record" is that lookup's AE record, and a name without a prefix is one of its fields.
+    Match: The same CODE as the AE record of lookup L.
     Filter: No filter.
     Record kept: The only one. Finding several stops the run, even if they are identical.
     If there is none: Every field read from it is missing.
@@ -158,7 +159,8 @@ A lookup that another lookup reads:
     Dataset: AE
     Match: The same S as this record.
     Added fields: For each record, before the filter:
-    • AE.TERM: Copy CODED.TERM from the TERMS record that lookup CODED finds for this AE record's own key values.
+    • AE.TERM: Copy CODED.TERM from the TERMS record that lookup CODED finds for this AE record.
+    Outside this lookup they carry its name, as in L.TERM.
     Filter: No filter.
     Record kept: The only one. Finding several stops the run, even if they are identical.
     If there is none: Every field read from it is missing.
@@ -305,7 +307,7 @@ Pairs of records:
     Lookup P
     Dataset: Pairs of CM and AE
     Match: AE.S = CM.S.
-    Added fields: Each pair that passes the filter has only these fields:
+    Added fields: Derived after any filter, these are a pair's only fields:
     • P.RATIO: AE.M / CM.N.
     • P.PLACE: Number the records 1, 2, 3, … in a single group, sorted by CM.N. This covers all the pairs that pass the filter.
     Filter: CM.N > 0.

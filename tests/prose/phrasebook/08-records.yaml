@@ -10,9 +10,9 @@ A filter, a sort and output rounding:
   show: [One record is, Keys, Sort order, Output rounding, Output file]
   says: |-
     Copy V.
-    One record is: Keep only the IN records where IN.V > 0. One record for each different combination of ID among those IN records. Where several IN records are behind one record, a field of IN means their one non-missing value, field by field: none gives missing, and finding two different values stops the run.
+    One record is: Keep only the IN records where IN.V > 0. Derive ID on each IN record, and make one record for each different value. If several IN records are behind one record, each field of IN takes its one non-missing value among them; finding two different values stops the run.
     Keys: ID. A missing key, or two records with the same keys, stops the run.
-    Sort order: V (descending). Before that sort, which comes last, records are as they first appear in IN.
+    Sort order: V (descending). This sort is the last step; until then records are as they first appear in IN.
     Output rounding: Numbers other than integers are written with exactly 2 decimal places: V and X. This happens only in the file; the rules use unrounded values.
     Output file: out.csv. A missing value is written as an empty field.
   gives: [3, 1.005]
@@ -65,7 +65,7 @@ Templates:
     By template. height: Copy IN.H. weight: Copy IN.W.
     Template height: One record for each record of IN, in its order. Include when: X is not missing.
     Template weight: One record for each record of IN, in its order. Include when: Always.
-    One record is: Records are built by the 2 templates under Row construction, one template after another in the order listed. Records are never merged. The variables that no template sets or needs are then derived on the records that were built.
+    One record is: One record for each combination of ID and T. The 2 templates under Row construction build them, one after another in the order listed. The variables that no template sets or needs are derived afterwards, on the records that were included.
     Sort order: Not sorted: records stay as the templates build them.
   gives: [170, 60, 70]
 
@@ -142,7 +142,7 @@ A template built from a lookup:
     Template serious: One record for each record of lookup SERIOUS, in its order. Include when: Always.
     Lookup SERIOUS
     Dataset: AE
-    Match: Not matched: a template or another lookup takes all its records.
+    Match: No key: it is a source of records, not a search.
     Filter: AE.SER = "Y".
     Record kept: Every record that passes the filter, in stored order.
   gives: [fall]
@@ -176,7 +176,7 @@ An ODM item in a template:
   says: |-
     The value of item "SEV" among all IN records of the same item-group occurrence.
     Template event: One record for each record of IN, in its order. Include when: IN.ItemOID = "TERM".
-    Convention: Item-group occurrences: An item-group occurrence is all the input's records that agree on StudyOID, SubjectKey, StudyEventOID, FormOID, ItemGroupOID and the three repeat keys (missing agrees with missing), whether or not this dataset includes them.
+    Convention: Item-group occurrences: An item-group occurrence is all the input's records that agree on StudyOID, SubjectKey, StudyEventOID, FormOID, ItemGroupOID and the repeat key of each of the last three (missing agrees with missing), whether or not this dataset includes them.
   gives: [mild, severe]
 
 An ODM item in a grouped template:

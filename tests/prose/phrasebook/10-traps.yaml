@@ -7,7 +7,7 @@ Records that share the keys become one:
   show: [One record is]
   says: |-
     Copy IN.V.
-    One record is: One record for each different combination of S among the IN records. Where several IN records are behind one record, a field of IN means their one non-missing value, field by field: none gives missing, and finding two different values stops the run.
+    One record is: Derive S on each IN record, and make one record for each different value. If several IN records are behind one record, each field of IN takes its one non-missing value among them; finding two different values stops the run.
   gives: ["1", "2"]
   stops: {"a,3": multiple_values_per_key}
 
@@ -74,7 +74,7 @@ Less than leaves out missing:
   show: [One record is, "Convention: Missing values in conditions"]
   says: |-
     Copy V.
-    One record is: Keep only the IN records where IN.V < 5. One record for each different combination of ID among those IN records. Where several IN records are behind one record, a field of IN means their one non-missing value, field by field: none gives missing, and finding two different values stops the run.
+    One record is: Keep only the IN records where IN.V < 5. Derive ID on each IN record, and make one record for each different value. If several IN records are behind one record, each field of IN takes its one non-missing value among them; finding two different values stops the run.
     Convention: Missing values in conditions: A comparison or text test with a missing value is unknown: neither it nor its opposite is met. So "less than", "≠" and "is not one of" all leave out missing values.
   gives: [1]
 
@@ -130,7 +130,7 @@ A missing placeholder stops the run:
   data: A; a
   rule: "str_template: 'S-{A}'"
   says: |-
-    Join, with nothing added between: "S-", A. A missing A stops the run.
+    Concatenate "S-" and A. A missing A stops the run.
   gives: [S-a]
   stops: {".": missing_input}
 
@@ -158,8 +158,8 @@ A limit moves only an imputed date in the same period:
     The date part of A, completed as follows:
     • If only the day is absent, use day 15.
     • If the year or month is absent, the result is missing.
-    • Then, if a completed value is earlier than L and L is in the collected month, use L.
-    • A fully collected value is never moved, and a missing limit is ignored.
+    • Then, if the completed value is earlier than L and L is in the collected month, use L.
+    • A value collected to the day is never moved, and a missing L moves nothing.
     Invalid text stops the run.
   gives: [2025-03-20, 2025-02-15, 2025-03-01, null]
 
@@ -171,8 +171,8 @@ Flag M means month and day:
     What was imputed in the date of DT:
     • "D" if only its day was imputed
     • "M" if its month and day were imputed
-    • "Y" if it was taken whole from another variable because nothing was collected
-    Otherwise missing.
+    • "Y" if nothing was collected, and another variable's value was used instead
+    Otherwise missing, also if DT is missing.
   gives: [D, M, M, Y, null]
 
 An integer is never rounded:

@@ -14,7 +14,6 @@ from yamaa_docs.prose.phrase import (
     Phrase,
     all_of,
     bullets,
-    counted,
     is_one_line,
     joined,
     paragraph,
@@ -25,6 +24,7 @@ from yamaa_docs.prose.phrase import (
 from yamaa_docs.prose.wording import Wording
 from yamaa_docs.spec.model import Data, Operation, expression
 from yamaa_docs.spec.parser import Apply, Ref, parse, walk
+from yamaa_docs.support.counting import counted
 
 LONGEST_RECODE_IN_PLACE = 12
 MOST_INLINE = 3
@@ -141,6 +141,11 @@ def first_available(op: Fields, w: Wording) -> Phrase:
         (w.variable(part["variable"]), ()) if len(part.given) == 1 else narrowed(part, w)
         for part in op.parts("sources")
     ]
+    if len(sources) == 1:
+        ((name, origin),) = sources
+        return paragraph(
+            say("Copy ", name, origin), instead(op, "missing", "that gives missing", w)
+        )
     if any(origin for _, origin in sources):
         listed = say(bullets((sentence(*source) for source in sources), numbered=True))
     else:

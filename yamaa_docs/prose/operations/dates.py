@@ -128,18 +128,21 @@ def date_text(op: Fields, w: Wording) -> Phrase:
 def dtc(op: Fields, w: Wording) -> Phrase:
     parts = [part for part in _DTC_PARTS if part in op]
     shape = "".join(_DTC_PARTS[part] for part in parts)
+    types = set().union(*(w.types.of(op[part]) for part in parts))
     return paragraph(
         say(
             f"ISO 8601 text {shape} from ",
             all_of(say(f"{part} ", w.variable(op[part])) for part in parts),
         ),
         "The text ends before the first missing part, and a missing year gives missing",
-        "Integers are padded with zeros; text must already have all its digits (4 for the year, "
-        "otherwise 2)",
+        "Integers are padded with zeros" * (types != {"str"}),
+        "Text must have all its digits (4 for the year, otherwise 2)" * (types != {"int"}),
         instead_or_stop(
             op,
             "invalid",
-            "Any other text in a part that is used, or an impossible date or time,",
+            "Any other text in a part that is used, or an impossible value,"
+            if types != {"int"}
+            else "An impossible value",
             w,
         ),
     )

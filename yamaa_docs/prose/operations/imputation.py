@@ -5,7 +5,7 @@ import calendar
 from yamaa_docs.prose.clauses import STOPS, instead_or_stop
 from yamaa_docs.prose.conventions import Convention
 from yamaa_docs.prose.fields import Fields, chosen
-from yamaa_docs.prose.phrase import Phrase, Words, bullets, paragraph, say
+from yamaa_docs.prose.phrase import Phrase, Words, bullets, one_of, paragraph, say
 from yamaa_docs.prose.wording import Wording
 
 _DAYS = {"first": "day 1", "last": "the last day of the month"}
@@ -17,6 +17,7 @@ _PARTS = {
     "date": ("year", "month", "day"),
     "datetime": ("year", "month", "day", "hour", "minute", "second"),
 }
+_IS_BORROWED = " if nothing was collected, and another variable's value was used instead"
 _BOUNDS = {"not_before": "earlier", "not_after": "later"}
 
 
@@ -28,18 +29,18 @@ def impute(op: Fields, w: Wording) -> Phrase:
     steps = [*_date_steps(op), *time, *_bound_steps(op, kind, w)]
     fallback = None
     if "fallback" in op:
-        fallback = say(
-            "Only if ", source, " is missing, use ", w.variable(op["fallback"]), " as it is"
-        )
+        fallback = say("If ", source, " is missing, use ", w.variable(op["fallback"]), " as it is")
     completes = "day" in op or "time" in op
+    whole = say("the date part of ", source) if kind == "date" else say(source, " as a datetime")
     return paragraph(
+        fallback,
         say(
-            say("The date part of ", source) if kind == "date" else say(source, " as a datetime"),
+            "Otherwise " if fallback else None,
+            whole,
             say(", completed as follows:", bullets(steps)) if completes else None,
         ),
         None if completes else "A partial date gives missing",
         instead_or_stop(op, "invalid", "Invalid text", w),
-        fallback,
     )
 
 
@@ -70,11 +71,19 @@ def _bound_steps(op: Fields, kind: str, w: Wording) -> list[Words]:
         if bound in op:
             limit = w.variable(op[bound])
             steps.append(
-                say(f"Then, if a completed value is {side} than ", limit, " and ", limit)
+                say(f"Then, if the completed value is {side} than ", limit, " and ", limit)
                 + say(f" {period}, use ", limit, ".")
             )
     if steps:
-        steps.append("A fully collected value is never moved, and a missing limit is ignored.")
+        finest = "second" if kind == "datetime" else "day"
+        limits = one_of(w.variable(op[bound]) for bound in _BOUNDS if bound in op)
+        steps.append(
+            say(
+                f"A value collected to the {finest} is never moved, and a missing ",
+                limits,
+                " moves nothing.",
+            )
+        )
     return steps
 
 
@@ -85,10 +94,10 @@ def imputation_flag(op: Fields, w: Wording) -> Phrase:
         "date": {
             "D": "only its day was imputed",
             "M": "its month and day were imputed",
-            "Y": "it was taken whole from another variable because nothing was collected",
+            "Y": "nothing was collected, and another variable's value was used instead",
         },
         "time": {
-            "H": "its whole time was imputed, or nothing was collected",
+            "H": "its whole time was imputed, or another variable's value was used instead",
             "M": "its minutes and seconds were imputed",
             **({"S": "only its seconds were imputed"} if counts_seconds else {}),
         },
@@ -98,8 +107,8 @@ def imputation_flag(op: Fields, w: Wording) -> Phrase:
     )
     return paragraph(
         say(f"What was imputed in the {op['part']} of ", source, ":", bullets(items)),
-        "Otherwise missing"
-        + ", also if only the seconds were imputed" * (op["part"] == "time" and not counts_seconds),
+        say("Otherwise missing, also if ", source, " is missing")
+        + say(" or only its seconds were imputed" * (op["part"] == "time" and not counts_seconds)),
         _provenance(op, w),
     )
 
@@ -117,7 +126,8 @@ def precision(op: Fields, w: Wording) -> Phrase:
             ", ".join(f'"{part}"' for part in parts),
             " (also if it has a time)" * (len(parts) == 3 and is_text),
         ),
-        say(w.value("none"), " if the year is unknown" if is_text else " if nothing was collected"),
+        say(w.value("none"), " if it has text with no year" if is_text else _IS_BORROWED),
+        "Missing if it is missing",
         instead_or_stop(op, "invalid", "Invalid text", w) if is_text else _provenance(op, w),
     )
 

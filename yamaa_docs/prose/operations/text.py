@@ -4,9 +4,10 @@ from yamaa_docs.prose.clauses import STOPS, if_missing, instead_or_stop
 from yamaa_docs.prose.conventions import Convention
 from yamaa_docs.prose.expressions import pattern
 from yamaa_docs.prose.fields import Fields
-from yamaa_docs.prose.phrase import Phrase, counted, joined, one_of, paragraph, say
+from yamaa_docs.prose.phrase import Phrase, all_of, one_of, paragraph, say
 from yamaa_docs.prose.wording import Wording
 from yamaa_docs.spec.names import PLACEHOLDER
+from yamaa_docs.support.counting import counted
 
 _PROPER_DELIMITERS = " /-(.\t"
 _CASES = {
@@ -124,7 +125,7 @@ def str_template(op: Fields, w: Wording) -> Phrase:
     pieces.append(w.value(literal) if literal else None)
     lacking = say("A missing ", one_of(dict.fromkeys(variables)))
     return paragraph(
-        say("Join, with nothing added between: ", joined(pieces, ", ")),
+        say("Concatenate ", all_of(pieces)),
         say(lacking, " makes the whole result ", w.value(op["missing"]))
         if "missing" in op
         else say(lacking, f" {STOPS}"),

@@ -12,7 +12,7 @@ from yamaa_docs.document import Dossier
 from yamaa_docs.history.records import BENCHMARK
 from yamaa_docs.history.signoff import Standing, standing
 from yamaa_docs.options import Options
-from yamaa_docs.prose.phrase import counted, plain
+from yamaa_docs.prose.phrase import plain
 from yamaa_docs.render.authored import code_html, markdown_html, split_title
 from yamaa_docs.render.html import escape
 from yamaa_docs.render.site.companions import PROMPT_TIERS, SOLUTION_LANGUAGES, companion_files
@@ -26,7 +26,8 @@ from yamaa_docs.spec.benchmark import Benchmark
 from yamaa_docs.spec.definition import digest_of
 from yamaa_docs.spec.load import Entry, Loaded
 from yamaa_docs.spec.verify import Verification, verify
-from yamaa_docs.support.files import normal, read_text
+from yamaa_docs.support.counting import counted
+from yamaa_docs.support.files import MAX_MARKDOWN_BYTES, normal, read_text
 from yamaa_docs.support.problems import InputError, Problem, relative
 
 _QUESTIONS = (
@@ -110,7 +111,7 @@ def benchmark_bundle(dossier: Dossier, options: Options) -> Bundle:
 def _readme(benchmark: Benchmark, links: Links, problems: list[Problem]) -> Readme:
     path = benchmark.file("README.md")
     try:
-        title, text = split_title(read_text(path) if path else "")
+        title, text = split_title(read_text(path, MAX_MARKDOWN_BYTES) if path else "")
     except InputError as error:
         problems.append(error.problem)
         title, text = "", ""
@@ -176,7 +177,13 @@ def _prompts(
     for file, role in PROMPT_TIERS.items():
         path = files.get(file)
         try:
-            text = read_text(path) if path else _brief_of(full) if file == "brief.md" else ""
+            text = (
+                read_text(path, MAX_MARKDOWN_BYTES)
+                if path
+                else _brief_of(full)
+                if file == "brief.md"
+                else ""
+            )
         except InputError as error:
             problems.append(error.problem)
             continue

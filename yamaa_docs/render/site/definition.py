@@ -9,7 +9,6 @@ from typing import Any, NamedTuple
 from markupsafe import Markup
 
 from yamaa_docs.document import Document
-from yamaa_docs.prose.phrase import counted
 from yamaa_docs.render.authored import code_html
 from yamaa_docs.render.html import anchor, escape, phrase_html, sheet_html
 from yamaa_docs.render.site.links import Links
@@ -17,6 +16,7 @@ from yamaa_docs.render.workbook import PURPOSES
 from yamaa_docs.sheets.readiness import Readiness, readiness
 from yamaa_docs.sheets.table import Row, Sheet
 from yamaa_docs.spec.load import Loaded
+from yamaa_docs.support.counting import counted
 from yamaa_docs.support.files import is_inside, read_text
 from yamaa_docs.support.problems import InputError, Problem, relative
 

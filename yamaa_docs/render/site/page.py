@@ -77,9 +77,9 @@ def _environment() -> Any:
     import jinja2
     from markupsafe import Markup
 
-    from yamaa_docs.prose.phrase import counted
     from yamaa_docs.render.html import anchor, escape
-    from yamaa_docs.render.markdown import markdown_text
+    from yamaa_docs.render.markdown import front_matter_text, markdown_text
+    from yamaa_docs.support.counting import counted
 
     def safe(value: object) -> object:
         return value if isinstance(value, Markup) else Markup(escape(str(value)))
@@ -96,6 +96,7 @@ def _environment() -> Any:
     environment.filters |= {
         "counted": counted,
         "anchor": anchor,
+        "front_matter": lambda text: Markup(front_matter_text(text)),
         "markdown_text": lambda text: Markup(markdown_text(text)),
     }
     return environment
