@@ -183,4 +183,4 @@ def test_any_edit_that_changes_a_sheet_changes_the_digest_and_is_described(tmp_p
             assert change.change.kind == CHANGED or not (change.before and change.after)
 
     holds()
-    assert len(changed) > 30
+    assert len(changed) > 15

@@ -92,7 +92,8 @@ def range_(check: Fields, name: Phrase, w: Wording) -> Phrase:
 
 
 def unique(check: Fields, name: Phrase, w: Wording) -> Phrase:
-    records = "No two records" + " that pass the lookup's filter" * bool(w.lookup)
+    is_filtered = bool(w.lookup and "filter" in w.lookup.fields)
+    records = "No two records" + " that pass the lookup's filter" * is_filtered
     variables = all_of(map(w.variable, check["columns"]))
     return paragraph(
         say(records, " may have the same ", variables), "Missing values count as equal"
@@ -111,7 +112,7 @@ def assert_(check: Fields, name: Phrase, w: Wording) -> Phrase:
     require = say(
         ", " if is_one_line(records) else None, "require that ", condition(check["require"], w)
     )
-    unknown = "An unknown result fails the check" * can_be_unknown(check["require"])
+    unknown = "A requirement that is unknown fails" * can_be_unknown(check["require"])
     return paragraph(say(records, require), unknown)
 
 

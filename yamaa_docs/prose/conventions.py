@@ -9,8 +9,8 @@ class Convention(Enum):
     NAMES = (
         "Names",
         "A name with a prefix, as in INPUT.FIELD, is a field of that input or lookup. A name "
-        "without one is a variable of this dataset, on the same record: see Mapping, or else "
-        "Working variables.",
+        "without one is a variable of this dataset, on the same record; one that the output "
+        "leaves out is a working variable.",
     )
     TEXT_FILES = (
         "Input values",

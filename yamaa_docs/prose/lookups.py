@@ -66,7 +66,7 @@ def _lookup_words(lookup: Lookup, prose: Prose) -> LookupWords:
             current.source(lookup.dataset), ", then of ", current.source(fields["inner_join"])
         )
         chosen = sentence(f"Every pair{passing}, in the order of ", order)
-        if_none: Phrase = ("A record with no partner is left out.",)
+        if_none: Phrase = ("A record of either side with no partner is left out.",)
     elif "key" not in fields:
         match, if_none = ("No key: it is a source of records, not a search.",), ()
         chosen = (f"Every record{passing}, in stored order.",)
@@ -103,7 +103,7 @@ def _added_fields(lookup: Lookup, w: Wording) -> Phrase:
         for name, written in lookup.derivations.items()
     )
     if lookup.paired_with:
-        return say("Derived after any filter, these are a pair's only fields:", bullets(items))
+        return say("After any filter, each pair keeps only these fields:", bullets(items))
     example = w.field(lookup.id, next(iter(lookup.derivations)))
     outside = say("Outside this lookup they carry its name, as in ", example, ".")
     return say("For each record, before the filter:", bullets(items), outside)
@@ -164,7 +164,9 @@ def _choice(fields: Fields, current: Wording, inside: Wording) -> Phrase:
         say("The one whose ", date, f" is nearest, in {unit} before or after, to ", to),
         note,
         say("Ties go to the earlier ", date, ", then to the record stored first"),
-        say("A record with ", date, " missing is never kept, and a missing target finds no record"),
+        say(
+            "A record with ", date, " missing is never kept. Nothing is nearest to a missing value"
+        ),
     )
 
 

@@ -15,7 +15,7 @@ from yamaa_docs.support.counting import counted
 
 _ODM_XML = (
     "ODM XML, read as one record for each ItemData element. Its fields are the attributes of that "
-    "element and of those around it, such as SubjectKey, FormOID, ItemOID and Value; SourceOrdinal "
+    "element and of those that enclose it, such as SubjectKey, FormOID, ItemOID and Value; SourceOrdinal "
     "numbers the records from 1"
 )
 
@@ -53,8 +53,9 @@ def one_record(prose: Prose) -> Phrase:
         kept,
         say("Derive ", key_names, " on each ", base, " record, and make one record for each ")
         + say("different ", "combination" if len(dataset.keys) > 1 else "value"),
-        say("If several ", base, " records are behind one record, each field of ", base, " takes ")
-        + say(f"its one non-missing value among them; finding two different values {STOPS}"),
+        say("If several ", base, " records are behind one record, a field that a rule names takes ")
+        + say(f"its one non-missing value among them, and finding two different values {STOPS}, ")
+        + say("unless the rule says which record to take"),
     )
 
 
@@ -84,7 +85,9 @@ def output_file(prose: Prose) -> Phrase:
         w.rely_on(Convention.AS_TEXT)
     words = paragraph(
         Exact(output["path"]),
-        "A missing value is written as an empty field" if is_csv else None,
+        "Values are written as text (see the conventions), and missing as an empty field"
+        if is_csv
+        else None,
         say("The run report is ", Exact(output["report"])) if "report" in output else None,
     )
     return w.whole(words, output)

@@ -173,7 +173,7 @@ A duration in hours:
   rule: "duration_value: {source: A, unit: hour, invalid: 0}"
   type: float
   says: |-
-    The ISO 8601 duration in A, in hours, not rounded. It is written in capitals, with an optional minus sign, as weeks alone (P2W) or as days, hours, minutes and seconds (P1DT2H30M); its last part may have decimals, after a point or a comma. Any other text, such as months or years, gives 0.
+    The ISO 8601 duration in A, in hours, not rounded. It is written in capitals, with an optional minus sign, as weeks alone (P2W) or as any of days, hours, minutes and seconds (P1DT2H30M); its last part may have decimals, after a point or a comma. Any other text, such as months or years, gives 0.
   gives: [168, -1.5, 1.5, 0, 0]
 
 A duration in seconds:
@@ -181,7 +181,7 @@ A duration in seconds:
   rule: "duration_value: {source: A, unit: second}"
   type: float
   says: |-
-    The ISO 8601 duration in A, in seconds, not rounded. It is written in capitals, with an optional minus sign, as weeks alone (P2W) or as days, hours, minutes and seconds (P1DT2H30M); its last part may have decimals, after a point or a comma. Any other text, such as months or years, stops the run.
+    The ISO 8601 duration in A, in seconds, not rounded. It is written in capitals, with an optional minus sign, as weeks alone (P2W) or as any of days, hours, minutes and seconds (P1DT2H30M); its last part may have decimals, after a point or a comma. Any other text, such as months or years, stops the run.
   gives: [129600]
 
 A duration in minutes:
@@ -189,7 +189,7 @@ A duration in minutes:
   rule: "duration_value: {source: A, unit: minute}"
   type: float
   says: |-
-    The ISO 8601 duration in A, in minutes, not rounded. It is written in capitals, with an optional minus sign, as weeks alone (P2W) or as days, hours, minutes and seconds (P1DT2H30M); its last part may have decimals, after a point or a comma. Any other text, such as months or years, stops the run.
+    The ISO 8601 duration in A, in minutes, not rounded. It is written in capitals, with an optional minus sign, as weeks alone (P2W) or as any of days, hours, minutes and seconds (P1DT2H30M); its last part may have decimals, after a point or a comma. Any other text, such as months or years, stops the run.
   gives: [2160]
 
 A duration in days:
@@ -197,7 +197,7 @@ A duration in days:
   rule: "duration_value: {source: A, unit: day}"
   type: float
   says: |-
-    The ISO 8601 duration in A, in days of 24 hours, not rounded. It is written in capitals, with an optional minus sign, as weeks alone (P2W) or as days, hours, minutes and seconds (P1DT2H30M); its last part may have decimals, after a point or a comma. Any other text, such as months or years, stops the run.
+    The ISO 8601 duration in A, in days of 24 hours, not rounded. It is written in capitals, with an optional minus sign, as weeks alone (P2W) or as any of days, hours, minutes and seconds (P1DT2H30M); its last part may have decimals, after a point or a comma. Any other text, such as months or years, stops the run.
   gives: [1.5]
 
 Seconds as a duration:

@@ -90,7 +90,7 @@ Quartiles:
   rule: "aggregate: (Q3(LB.V) - Q1(LB.V)) * MEDIAN(LB.V)"
   type: float
   says: |-
-    ((the third quartile of LB.V) - (the first quartile of LB.V)) × (the median of LB.V), over the LB records with the same S. Quantiles interpolate linearly at position 1 + (n - 1) × p of the n sorted values (R type 7, not the SAS default). Missing if there are no such records.
+    ((the third quartile of LB.V) - (the first quartile of LB.V)) × (the median of LB.V), over the LB records with the same S. With the n non-missing values sorted as x, and 1 + (n - 1) × p split into a whole part j and a fraction f, a quantile is x[j] + f × (x[j + 1] - x[j]): R type 7, not the SAS default. Missing if there are no such records.
   gives: [25.5]
 
 A quantile:
@@ -99,7 +99,7 @@ A quantile:
   rule: "aggregate: {expr: QUANTILE(LB.V), quantile: 0.9}"
   type: float
   says: |-
-    The p = 0.9 quantile of LB.V among the LB records with the same S. Quantiles interpolate linearly at position 1 + (n - 1) × p of the n sorted values (R type 7, not the SAS default). Missing if there are no such records.
+    The p = 0.9 quantile of LB.V among the LB records with the same S. With the n non-missing values sorted as x, and 1 + (n - 1) × p split into a whole part j and a fraction f, a quantile is x[j] + f × (x[j + 1] - x[j]): R type 7, not the SAS default. Missing if there are no such records.
   gives: [9]
 
 Spread:

@@ -177,7 +177,7 @@ The nearest record in days:
     Dataset: VS
     Match: The same S as this record.
     Filter: No filter.
-    Record kept: The one whose VS.D is nearest, in days before or after, to T. Ties go to the earlier VS.D, then to the record stored first. A record with VS.D missing is never kept, and a missing target finds no record.
+    Record kept: The one whose VS.D is nearest, in days before or after, to T. Ties go to the earlier VS.D, then to the record stored first. A record with VS.D missing is never kept. Nothing is nearest to a missing value.
     If there is none: Every field read from it is missing.
   gives: [earlier, null]
 
@@ -192,7 +192,7 @@ The nearest record in weeks:
     Dataset: VS
     Match: The same S as this record.
     Filter: No filter.
-    Record kept: The one whose VS.D is nearest, in whole weeks before or after, to T. Days are divided by 7 and cut towards zero. Ties go to the earlier VS.D, then to the record stored first. A record with VS.D missing is never kept, and a missing target finds no record.
+    Record kept: The one whose VS.D is nearest, in whole weeks before or after, to T. Days are divided by 7 and cut towards zero. Ties go to the earlier VS.D, then to the record stored first. A record with VS.D missing is never kept. Nothing is nearest to a missing value.
     If there is none: Every field read from it is missing.
   gives: [earlier, null]
 
@@ -207,7 +207,7 @@ The nearest record in months:
     Dataset: VS
     Match: The same S as this record.
     Filter: No filter.
-    Record kept: The one whose VS.D is nearest, in completed months before or after, to T. A month is complete on reaching the same day of the month, or the month's last day if it has no such day (31 January to 28 February 2025 is 1). If the end is before the start, count from the end to the start and negate. Ties go to the earlier VS.D, then to the record stored first. A record with VS.D missing is never kept, and a missing target finds no record.
+    Record kept: The one whose VS.D is nearest, in completed months before or after, to T. A month is complete on reaching the same day of the month, or the month's last day if it has no such day (31 January to 28 February 2025 is 1). If the end is before the start, count from the end to the start and negate. Ties go to the earlier VS.D, then to the record stored first. A record with VS.D missing is never kept. Nothing is nearest to a missing value.
     If there is none: Every field read from it is missing.
   gives: [earlier, null]
 
@@ -222,7 +222,7 @@ The nearest record in years:
     Dataset: VS
     Match: The same S as this record.
     Filter: No filter.
-    Record kept: The one whose VS.D is nearest, in completed years before or after, to T. A year is complete on reaching the same day of the same month, or the month's last day if it has no such day (29 February 2024 to 28 February 2025 is 1). If the end is before the start, count from the end to the start and negate. Ties go to the earlier VS.D, then to the record stored first. A record with VS.D missing is never kept, and a missing target finds no record.
+    Record kept: The one whose VS.D is nearest, in completed years before or after, to T. A year is complete on reaching the same day of the same month, or the month's last day if it has no such day (29 February 2024 to 28 February 2025 is 1). If the end is before the start, count from the end to the start and negate. Ties go to the earlier VS.D, then to the record stored first. A record with VS.D missing is never kept. Nothing is nearest to a missing value.
     If there is none: Every field read from it is missing.
   gives: [earlier, null]
 
@@ -237,7 +237,7 @@ The nearest record in elapsed seconds:
     Dataset: VS
     Match: The same S as this record.
     Filter: No filter.
-    Record kept: The one whose VS.D is nearest, in seconds (not rounded) before or after, to the datetime 2025-01-10T08:00. Ties go to the earlier VS.D, then to the record stored first. A record with VS.D missing is never kept, and a missing target finds no record.
+    Record kept: The one whose VS.D is nearest, in seconds (not rounded) before or after, to the datetime 2025-01-10T08:00. Ties go to the earlier VS.D, then to the record stored first. A record with VS.D missing is never kept. Nothing is nearest to a missing value.
     If there is none: Every field read from it is missing.
   gives: [later]
 
@@ -252,7 +252,7 @@ The nearest record in elapsed minutes:
     Dataset: VS
     Match: The same S as this record.
     Filter: No filter.
-    Record kept: The one whose VS.D is nearest, in minutes (not rounded) before or after, to the datetime 2025-01-10T08:00. Ties go to the earlier VS.D, then to the record stored first. A record with VS.D missing is never kept, and a missing target finds no record.
+    Record kept: The one whose VS.D is nearest, in minutes (not rounded) before or after, to the datetime 2025-01-10T08:00. Ties go to the earlier VS.D, then to the record stored first. A record with VS.D missing is never kept. Nothing is nearest to a missing value.
     If there is none: Every field read from it is missing.
   gives: [later]
 
@@ -267,7 +267,7 @@ The nearest record in elapsed hours:
     Dataset: VS
     Match: The same S as this record.
     Filter: No filter.
-    Record kept: The one whose VS.D is nearest, in hours (not rounded) before or after, to the datetime 2025-01-10T08:00. Ties go to the earlier VS.D, then to the record stored first. A record with VS.D missing is never kept, and a missing target finds no record.
+    Record kept: The one whose VS.D is nearest, in hours (not rounded) before or after, to the datetime 2025-01-10T08:00. Ties go to the earlier VS.D, then to the record stored first. A record with VS.D missing is never kept. Nothing is nearest to a missing value.
     If there is none: Every field read from it is missing.
   gives: [later]
 
@@ -282,7 +282,7 @@ The nearest record in elapsed days:
     Dataset: VS
     Match: The same S as this record.
     Filter: No filter.
-    Record kept: The one whose VS.D is nearest, in days of 24 hours (not rounded) before or after, to the datetime 2025-01-10T08:00. Ties go to the earlier VS.D, then to the record stored first. A record with VS.D missing is never kept, and a missing target finds no record.
+    Record kept: The one whose VS.D is nearest, in days of 24 hours (not rounded) before or after, to the datetime 2025-01-10T08:00. Ties go to the earlier VS.D, then to the record stored first. A record with VS.D missing is never kept. Nothing is nearest to a missing value.
     If there is none: Every field read from it is missing.
   gives: [later]
 
@@ -307,12 +307,12 @@ Pairs of records:
     Lookup P
     Dataset: Pairs of CM and AE
     Match: AE.S = CM.S.
-    Added fields: Derived after any filter, these are a pair's only fields:
+    Added fields: After any filter, each pair keeps only these fields:
     • P.RATIO: AE.M / CM.N.
     • P.PLACE: Number the records 1, 2, 3, … in a single group, sorted by CM.N. This covers all the pairs that pass the filter.
     Filter: CM.N > 0.
     Record kept: Every pair that passes the filter, in the order of CM, then of AE.
-    If there is none: A record with no partner is left out.
+    If there is none: A record of either side with no partner is left out.
   gives: [14, 22]
 
 A lookup in this dataset's own records:

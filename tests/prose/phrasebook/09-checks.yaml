@@ -64,7 +64,7 @@ An assertion:
   data: A,N:int; x,1; y,0; .,0
   spec: "verifications: [{assert: {when: A = 'x', require: N > 0, id: positive}}]"
   says: |-
-    On every record where A = "x", require that N > 0. An unknown result fails the check. (Error: stops the run)
+    On every record where A = "x", require that N > 0. A requirement that is unknown fails. (Error: stops the run)
   gives: [1, 2, 3]
   stops: {"x,.": assert_failed}
 

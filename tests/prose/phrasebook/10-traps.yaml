@@ -7,7 +7,7 @@ Records that share the keys become one:
   show: [One record is]
   says: |-
     Copy IN.V.
-    One record is: Derive S on each IN record, and make one record for each different value. If several IN records are behind one record, each field of IN takes its one non-missing value among them; finding two different values stops the run.
+    One record is: Derive S on each IN record, and make one record for each different value. If several IN records are behind one record, a field that a rule names takes its one non-missing value among them, and finding two different values stops the run, unless the rule says which record to take.
   gives: ["1", "2"]
   stops: {"a,3": multiple_values_per_key}
 
@@ -74,7 +74,7 @@ Less than leaves out missing:
   show: [One record is, "Convention: Missing values in conditions"]
   says: |-
     Copy V.
-    One record is: Keep only the IN records where IN.V < 5. Derive ID on each IN record, and make one record for each different value. If several IN records are behind one record, each field of IN takes its one non-missing value among them; finding two different values stops the run.
+    One record is: Keep only the IN records where IN.V < 5. Derive ID on each IN record, and make one record for each different value. If several IN records are behind one record, a field that a rule names takes its one non-missing value among them, and finding two different values stops the run, unless the rule says which record to take.
     Convention: Missing values in conditions: A comparison or text test with a missing value is unknown: neither it nor its opposite is met. So "less than", "≠" and "is not one of" all leave out missing values.
   gives: [1]
 
@@ -169,7 +169,7 @@ Flag M means month and day:
   rule: "imputation_flag: {source: DT, part: date}"
   says: |-
     What was imputed in the date of DT:
-    • "D" if only its day was imputed
+    • "D" if only its day was imputed, whatever day it was given
     • "M" if its month and day were imputed
     • "Y" if nothing was collected, and another variable's value was used instead
     Otherwise missing, also if DT is missing.

@@ -153,9 +153,9 @@ def duration_value(op: Fields, w: Wording) -> Phrase:
     unit = op.choice("unit", ELAPSED)
     return paragraph(
         say("The ISO 8601 duration in ", w.variable(op["source"]), f", in {unit}, not rounded"),
-        "It is written in capitals, with an optional minus sign, as weeks alone (P2W) or as days, "
-        "hours, minutes and seconds (P1DT2H30M); its last part may have decimals, after a point "
-        "or a comma",
+        "It is written in capitals, with an optional minus sign, as weeks alone (P2W) or as any "
+        "of days, hours, minutes and seconds (P1DT2H30M); its last part may have decimals, after a "
+        "point or a comma",
         instead_or_stop(op, "invalid", "Any other text, such as months or years,", w),
     )
 

@@ -92,7 +92,7 @@ def imputation_flag(op: Fields, w: Wording) -> Phrase:
     counts_seconds = op.choice("seconds_collected", {True: True, False: False})
     codes = {
         "date": {
-            "D": "only its day was imputed",
+            "D": "only its day was imputed, whatever day it was given",
             "M": "its month and day were imputed",
             "Y": "nothing was collected, and another variable's value was used instead",
         },

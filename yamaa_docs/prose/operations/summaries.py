@@ -11,8 +11,8 @@ from yamaa_docs.spec.names import Names, key_pairs
 from yamaa_docs.spec.parser import Apply, Ref, parse, walk
 
 _QUANTILES = (
-    "Quantiles interpolate linearly at position 1 + (n - 1) × p of the n sorted values (R type 7, "
-    "not the SAS default)"
+    "With the n non-missing values sorted as x, and 1 + (n - 1) × p split into a whole part j and "
+    "a fraction f, a quantile is x[j] + f × (x[j + 1] - x[j]): R type 7, not the SAS default"
 )
 _NOTES = {
     "ONLY": f"Finding more than one record {STOPS}, even if their values are equal or missing",

@@ -92,8 +92,9 @@ def str_substr(op: Fields, w: Wording) -> Phrase:
                 source,
                 f" when it is split into pieces of at most {length}",
             ),
-            "Each piece is as long as it can be while ending at the end of a word, and the white "
-            "space after it is dropped; a word longer than a piece is cut",
+            "Each piece is as long as it can be while ending at the end of a word (a run with "
+            "no white space), and the white space after it is dropped; a word longer than a piece "
+            "starts a piece and is cut",
             "Missing if there are fewer pieces",
         )
     else:
