@@ -36,10 +36,10 @@ def build(site, *flags):
     ],
 )
 def test_it_joins_an_existing_site(site, more):
-    write(site / "mkdocs.yml", FOUR_LINES + more)
+    write(site / "mkdocs.yml", FOUR_LINES + "validation: {anchors: warn}\n" + more)
     write(
         site / "docs/index.md",
-        "# Home\n\n[One](specs/x/index.md), [its workbook](specs/x/x.xlsx)\n",
+        "# Home\n\n[One](specs/x/index.md#var-AGE), [its workbook](specs/x/x.xlsx)\n",
     )
     result = build(site)
     assert result.returncode == 0, result.stderr

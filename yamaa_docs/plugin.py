@@ -49,6 +49,18 @@ class WholeFile(File):
         write_whole(Path(self.abs_dest_path), self.content_bytes)
 
 
+class ShellPage(Page):
+    """A heading and the placeholder, which are not worth starting a Markdown parser for."""
+
+    def render(self, config: MkDocsConfig, files: Files) -> None:
+        markdown = self.markdown or ""
+        if markdown.startswith("# ") and self.file.content_string.endswith(markdown):
+            self.content = f"<h1>{self.meta['title']}</h1>\n{PLACEHOLDER}"
+        else:
+            # Another plugin has added to it.
+            super().render(config, files)
+
+
 class YamaaDocsPlugin(BasePlugin):  # type: ignore[type-arg,no-untyped-call]
     config_scheme = _scheme()
     # The `build` command sets these, since its mkdocs.yml is not in the working folder.
@@ -109,6 +121,8 @@ class YamaaDocsPlugin(BasePlugin):  # type: ignore[type-arg,no-untyped-call]
                     f"yamaa-docs: {other.src_uri} in the docs folder has the same URL as the "
                     f"generated {file.dest_uri}. Move or rename it."
                 )
+            if path in self.pages and not is_listed:
+                file.page = ShellPage(None, file, config)
             files.append(file)
         for problem in self.site.problems:
             (self.report or self._warn)(problem)
@@ -120,6 +134,8 @@ class YamaaDocsPlugin(BasePlugin):  # type: ignore[type-arg,no-untyped-call]
     ) -> str:
         """Search reads this, and the variables' names are all that it needs."""
         if own := self.pages.get(page.file.src_uri):
+            # MkDocs has not seen the body, so it cannot judge links to the anchors in it.
+            page.present_anchor_ids = None
             return html.replace(PLACEHOLDER, PLACEHOLDER + own.search + END_OF_SEARCH_TEXT)
         return html
 

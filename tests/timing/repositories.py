@@ -64,9 +64,8 @@ def study(root, count):
             text.replace("domain: ADVS", f"domain: ADX{number}").replace("/advs", f"/adx{number}"),
         )
     project = folder / "project.yaml"
-    listed = re.search(r"(?m)^.*- adam/advs.yaml\n", project.read_text())[0]
-    more = "".join(listed.replace("advs", f"adx{number}") for number in added)
-    project.write_text(project.read_text().replace(listed, listed + more))
+    more = "".join(f", adam/adx{number}.yaml" for number in added)
+    project.write_text(project.read_text().replace("adam/advs.yaml", f"adam/advs.yaml{more}"))
     return as_site(root)
 
 

@@ -4,6 +4,7 @@ import json
 import logging
 import os
 import tempfile
+import time
 from pathlib import Path
 from typing import Any
 
@@ -31,7 +32,7 @@ search: {exclude: true}
 
 def build(options: Options, out: Path) -> list[Problem]:
     """The site is made beside its place and moved in whole, so a failure leaves the old one."""
-    out = out.resolve()
+    out, started = out.resolve(), time.time()
     _refuse_if_used(out)
     out.mkdir(parents=True, exist_ok=True)
     with tempfile.TemporaryDirectory(prefix=".building-", dir=out) as name:
@@ -39,7 +40,7 @@ def build(options: Options, out: Path) -> list[Problem]:
         problems = _run_mkdocs(options, scratch)
         site = scratch / "site"
         made = {relative(path, site): content_hash(path) for path in files_under(site)}
-        _refuse_if_used(out)
+        _refuse_if_used(out, changed_after=started)
         for old in (path for path in out.iterdir() if path.name[0] != "."):
             old.rename(scratch / f"old-{old.name}")
         record_made(out, made)
@@ -49,14 +50,16 @@ def build(options: Options, out: Path) -> list[Problem]:
     return problems
 
 
-def _refuse_if_used(out: Path) -> None:
+def _refuse_if_used(out: Path, changed_after: float = 0) -> None:
     made = made_here(out)
     for folder, folders, names in out.walk():
         is_top = folder == out
         folders[:] = [name for name in folders if name[0] != "." or not is_top]
         for path in (folder / name for name in names if name[0] != "." or not is_top):
             name = relative(path, out)
-            if name not in made or made[name] != content_hash(path):
+            if name not in made or (
+                path.lstat().st_ctime >= changed_after and made[name] != content_hash(path)
+            ):
                 raise InputError(
                     out,
                     f"the folder holds {name}, which yamaa-docs did not write as it "

@@ -15,8 +15,8 @@ from yamaa_docs.support.counting import counted
 
 _ODM_XML = (
     "ODM XML, read as one record for each ItemData element. Its fields are the attributes of that "
-    "element and of those that enclose it, such as SubjectKey, FormOID, ItemOID and Value; SourceOrdinal "
-    "numbers the records from 1"
+    "element and of those that enclose it, such as SubjectKey, FormOID, ItemOID and Value; "
+    "SourceOrdinal numbers the records from 1"
 )
 
 

@@ -1,6 +1,7 @@
 """What a benchmark folder holds."""
 
 import hashlib
+import os
 from dataclasses import dataclass, field
 from pathlib import Path
 from typing import Any
@@ -137,7 +138,7 @@ def _find_entries(benchmark: Benchmark, settings: dict[str, Any]) -> None:
             found += [entry(folder / name, through) for name in texts_in(item.get("specification"))]
         return found
 
-    files = sorted(path for path in folder.iterdir() if path.suffix.lower() in YAML_SUFFIXES)
+    files = [folder / n for n in sorted(os.listdir(folder)) if n.lower().endswith(YAML_SUFFIXES)]
     specs = [
         path
         for path in files

@@ -51,7 +51,12 @@ def discover(options: Options) -> Found:
 
 
 def repository_of(path: Path) -> Path | None:
-    return next((f for f in (path, *path.parents) if os.path.lexists(f"{f}/.git")), None)
+    folder, below = str(path), None
+    while folder != below:
+        if os.path.lexists(f"{folder}/.git"):
+            return Path(folder)
+        folder, below = os.path.dirname(folder), folder
+    return None
 
 
 class _Search:

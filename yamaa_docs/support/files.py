@@ -69,7 +69,7 @@ def is_inside(path: Path, folder: Path) -> bool:
 
 def content_hash(path: Path) -> str:
     try:
-        if not path.is_file():
+        if not os.path.isfile(path):
             return ""
         with path.open("rb", buffering=0) as file:
             digest = hashlib.sha256()

@@ -242,7 +242,6 @@ def _calls(benchmark: Benchmark, members: list[Loaded]) -> list[FileView]:
         "Python": program(benchmark.entries, "import yamaa\n", "yamaa.", "."),
     }
     views = [
-        FileView("", name, "", None, code_html(code, name.lower()))
-        for name, code in programs.items()
+        FileView("", name, "", None, code_html(code, "text")) for name, code in programs.items()
     ]
     return views if members else []
