@@ -11,7 +11,7 @@ from dataclasses import dataclass, field, replace
 from pathlib import Path
 from typing import Any, NamedTuple
 
-from yamaa_docs.document import Document, Dossier, gather, open_document
+from yamaa_docs.document import Dossier, gather, open_unit
 from yamaa_docs.options import Options
 from yamaa_docs.render.site.benchmark_page import benchmark_bundle
 from yamaa_docs.render.site.companions import companion_files
@@ -20,7 +20,7 @@ from yamaa_docs.render.site.listing_pages import listing_pages, pagers
 from yamaa_docs.render.site.page import ASSETS, Bundle, Page
 from yamaa_docs.render.site.study_pages import Study
 from yamaa_docs.render.study_workbook import p21_file, p21_workbooks, review_workbook
-from yamaa_docs.spec.load import Loaded, project_problems
+from yamaa_docs.spec.load import Loaded
 from yamaa_docs.spec.project import read_project
 from yamaa_docs.spec.references import dependencies, from_disk
 from yamaa_docs.support.cache import Cache, key_of
@@ -90,10 +90,10 @@ def build_site(options: Options, study_workbooks_later: bool = False) -> Site:
 def _study_workbooks(dossier: Dossier, options: Options) -> Bundle:
     """For a study whose members all load. The project as a whole may still be refused."""
     unit = dossier.unit
-    if problems := project_problems(unit.path):
-        return Bundle(problems=problems)
-    opened = (open_document(member, unit.root, options) for member in dossier.members)
-    documents, project = [o for o in opened if isinstance(o, Document)], read_project(unit.path)
+    opened = open_unit(dossier, options, as_whole=True)
+    if not opened.is_accepted:
+        return Bundle(problems=opened.refusals)
+    documents, project = opened.documents, read_project(unit.path)
     files = {f"{unit.name}.xlsx": review_workbook(documents, project)} if documents else {}
     files |= p21_workbooks(unit.name, documents, project)
     return Bundle(files={f"{unit.name}/{name}": content for name, content in files.items()})

@@ -1,8 +1,10 @@
 """One dataset with all that is said about it: its sheets, its versions and its standing."""
 
 import functools
+from collections.abc import Callable
 from dataclasses import dataclass
 from pathlib import Path
+from typing import Any, NamedTuple
 
 from yamaa_docs.history.records import MAPPING_SPEC
 from yamaa_docs.history.revisions import Past, read_pasts
@@ -16,9 +18,10 @@ from yamaa_docs.sheets import revisions
 from yamaa_docs.sheets.dataset import add_item, definition_sheets
 from yamaa_docs.sheets.table import Sheet
 from yamaa_docs.spec.discover import Unit, discover
-from yamaa_docs.spec.load import Entry, Loaded, content_key, load
+from yamaa_docs.spec.load import Entry, Loaded, content_key, load, project_problems
 from yamaa_docs.spec.model import Dataset
 from yamaa_docs.support.problems import Problem, relative
+from yamaa_docs.support.workers import run_all
 
 
 @dataclass(frozen=True)
@@ -141,3 +144,47 @@ def open_document(member: Member, root: Path, options: Options) -> Document | Lo
     """The document, or for a refused spec only what was loaded."""
     loaded = member.load(options)
     return Document(loaded, loaded.dataset, member, root, options) if loaded.dataset else loaded
+
+
+class Opened(NamedTuple):
+    """`refusals` are what the engine finds only in a study as a whole."""
+
+    members: list[Document | Loaded]
+    refusals: list[Problem]
+
+    @property
+    def documents(self) -> list[Document]:
+        return [member for member in self.members if isinstance(member, Document)]
+
+    @property
+    def is_accepted(self) -> bool:
+        return len(self.documents) == len(self.members) and not self.refusals
+
+
+def open_unit(
+    dossier: Dossier, options: Options, with_history: bool = False, as_whole: bool = False
+) -> Opened:
+    """Every member, with the engine's share of the work spread over the cores."""
+    unit = dossier.unit
+    jobs: list[Callable[[], Any]] = [
+        functools.partial(project_problems, unit.path) if as_whole and unit.is_study else list,
+        *(functools.partial(_read, member, options, with_history) for member in dossier.members),
+    ]
+    refusals, *read = run_all(jobs, options.jobs, f"Reading {unit.name}")
+    members: list[Document | Loaded] = []
+    for member, (loaded, versions) in zip(dossier.members, read, strict=True):
+        if loaded.dataset is None:
+            members.append(loaded)
+            # The project's findings would only repeat this member's.
+            refusals = []
+            continue
+        members.append(document := Document(loaded, loaded.dataset, member, unit.root, options))
+        if versions:
+            document.versions = versions
+    return Opened(members, refusals)
+
+
+def _read(member: Member, options: Options, with_history: bool) -> tuple[Loaded, list[Version]]:
+    loaded = member.load(options)
+    is_wanted = with_history and loaded.dataset
+    return loaded, versions_of(loaded, member.past, options.store) if is_wanted else []

@@ -5,13 +5,12 @@ import textwrap
 
 import click
 
-from yamaa_docs.document import Document, Dossier, gather, open_document
+from yamaa_docs.document import Document, Dossier, gather, open_unit
 from yamaa_docs.history.records import BENCHMARK
 from yamaa_docs.history.signoff import APPROVED, standing
 from yamaa_docs.options import Options
 from yamaa_docs.sheets.readiness import readiness
 from yamaa_docs.spec.definition import digest_of
-from yamaa_docs.spec.load import project_problems
 from yamaa_docs.spec.verify import verify
 from yamaa_docs.support.problems import Problem, relative
 from yamaa_docs.support.workers import run_all
@@ -29,10 +28,8 @@ def check(options: Options, must_be_approved: bool) -> list[Problem]:
 def _check_unit(
     dossier: Dossier, must_be_approved: bool, options: Options
 ) -> tuple[list[str], list[Problem]]:
-    opened = [open_document(member, dossier.unit.root, options) for member in dossier.members]
-    problems, report = dossier.problems(opened), []
-    if dossier.unit.is_study and not problems:
-        problems += project_problems(dossier.unit.path)
+    opened, refusals = open_unit(dossier, options, as_whole=True)
+    problems, report = [*dossier.problems(opened), *refusals], []
     benchmark = dossier.unit.benchmark
     for one in opened:
         loaded = one.loaded if isinstance(one, Document) else one

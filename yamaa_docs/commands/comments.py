@@ -8,7 +8,7 @@ from pathlib import Path
 import click
 
 from yamaa_docs.commands.returned import Remark, read_remarks
-from yamaa_docs.document import Document, gather, open_document
+from yamaa_docs.document import Document, gather, open_unit
 from yamaa_docs.options import Options
 from yamaa_docs.prose.phrase import plain, printable
 from yamaa_docs.render.rowmarks import Mark, fingerprint
@@ -64,8 +64,7 @@ class _Specs:
             dossiers, _ = gather(replace(self.options, sources=sources))
         except InputError:  # The comments are listed all the same, each saying so.
             return []
-        opened = (open_document(m, d.unit.root, self.options) for d in dossiers for m in d.members)
-        return [document for document in opened if isinstance(document, Document)]
+        return [one for dossier in dossiers for one in open_unit(dossier, self.options).documents]
 
 
 def _lines(remark: Remark, specs: _Specs, workbook: Path) -> list[str]:

@@ -9,9 +9,8 @@ from typing import NamedTuple
 import click
 
 from yamaa_docs.commands.output import DEFAULT_FOLDER, write_files
-from yamaa_docs.document import Document, Dossier, gather, open_document
+from yamaa_docs.document import Document, Dossier, gather, open_unit
 from yamaa_docs.options import Options
-from yamaa_docs.spec.load import project_problems
 from yamaa_docs.spec.project import read_project
 from yamaa_docs.support.problems import Problem, relative
 from yamaa_docs.support.workers import run_all
@@ -42,13 +41,9 @@ def export(options: Options, form: str, out: Path | None) -> list[Problem]:
 
 def _export_unit(dossier: Dossier, form: str, options: Options) -> Exported:
     unit = dossier.unit
-    opened = [open_document(member, unit.root, options) for member in dossier.members]
-    documents = [document for document in opened if isinstance(document, Document)]
-    problems = dossier.problems(opened)
-    is_whole = len(documents) == len(opened) and unit.whole
-    if is_whole and unit.is_study:
-        problems += (refusals := project_problems(unit.path))
-        is_whole = not refusals
+    opened = open_unit(dossier, options, with_history=form != "p21", as_whole=True)
+    documents, is_whole = opened.documents, opened.is_accepted and unit.whole
+    problems = [*dossier.problems(opened.members), *opened.refusals]
     if unit.is_study and not unit.whole and form in ("xlsx", "p21"):
         problems.append(
             Problem(
@@ -68,7 +63,7 @@ def _export_unit(dossier: Dossier, form: str, options: Options) -> Exported:
     if form == "md":
         from yamaa_docs.render.markdown_pages import unit_pages
 
-        pages = unit_pages(unit, opened, list(files))
+        pages = unit_pages(unit, opened.members, list(files))
         files = {f"{unit.name}/{name}": content for name, content in (files | pages).items()}
     return Exported(files, problems)
 

@@ -6,7 +6,7 @@ from pathlib import Path
 import click
 
 from yamaa_docs import __version__
-from yamaa_docs.document import Document, Dossier, gather, open_document
+from yamaa_docs.document import Document, Dossier, gather, open_document, open_unit
 from yamaa_docs.history.records import BENCHMARK, MAPPING_SPEC, Record, write_record
 from yamaa_docs.history.review_file import Review, Verdict, read_review
 from yamaa_docs.options import Options
@@ -25,11 +25,9 @@ def sign(options: Options, reviewer: str, decision: str, comment: str) -> list[P
         raise click.UsageError("PATH holds several benchmarks, studies or specs. Name just one.")
     if not dossiers:
         return problems
-    opened = [
-        open_document(member, dossiers[0].unit.root, options) for member in dossiers[0].members
-    ]
-    documents = [document for document in opened if isinstance(document, Document)]
-    faults = [problem for one in opened for problem in one.problems]
+    opened = open_unit(dossiers[0], options)
+    documents = opened.documents
+    faults = [problem for one in opened.members for problem in one.problems]
     if faults or not documents:
         why = "nothing was signed, because the mapping spec is not complete."
         return [*problems, *faults, Problem(str(dossiers[0].unit.path), None, why)]

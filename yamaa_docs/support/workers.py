@@ -12,6 +12,9 @@ FEWEST_PARALLEL_JOBS = 6
 MOST_DEFAULT_WORKERS = 8
 _RARELY = 100_000
 
+# A job that has jobs of its own runs them in turn, since the cores are already busy.
+_is_worker = False
+
 
 class WorkerError(Exception):
     """A worker process ended without an answer."""
@@ -20,7 +23,7 @@ class WorkerError(Exception):
 def run_all[T](jobs: Sequence[Callable[[], T]], workers: int, label: str) -> list[T]:
     """Each job's result, in order. Both must be picklable. 0 workers means one for each core."""
     count = min(workers or min(_cores(), MOST_DEFAULT_WORKERS), len(jobs))
-    if count < 2 or (not workers and len(jobs) < FEWEST_PARALLEL_JOBS):
+    if count < 2 or _is_worker or (not workers and len(jobs) < FEWEST_PARALLEL_JOBS):
         return list(_with_progress(map(_call, jobs), len(jobs), label))
 
     import multiprocessing
@@ -61,6 +64,8 @@ def _cores() -> int:
 
 
 def _prepare_worker() -> None:
+    global _is_worker
+    _is_worker = True
     gc.freeze()
     gc.set_threshold(_RARELY)
     # The parent handles Ctrl-C, and lets each worker finish the file that it is writing.
@@ -68,7 +73,7 @@ def _prepare_worker() -> None:
 
 
 def _with_progress[T](results: Iterable[T], total: int, label: str) -> Iterator[T]:
-    if total < FEWEST_PARALLEL_JOBS or not sys.stderr.isatty():
+    if total < FEWEST_PARALLEL_JOBS or _is_worker or not sys.stderr.isatty():
         yield from results
         return
     import click

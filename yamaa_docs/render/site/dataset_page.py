@@ -3,8 +3,6 @@
 import json
 from typing import Any, NamedTuple
 
-from markupsafe import Markup
-
 from yamaa_docs import __version__
 from yamaa_docs.document import Document, Member, open_document
 from yamaa_docs.history import review_file
@@ -16,6 +14,7 @@ from yamaa_docs.render.site.definition import (
     definition_view,
     search_html,
 )
+from yamaa_docs.render.site.graph import Surroundings
 from yamaa_docs.render.site.links import HELP_PAGE, Links
 from yamaa_docs.render.site.page import Bundle, make_page
 from yamaa_docs.render.workbook import overall_status, page_workbook
@@ -29,7 +28,7 @@ class LineageView(NamedTuple):
 
     name: str
     label: str
-    graph: Markup
+    graph: Surroundings
     sources: dict[str, list[tuple[str, str | None]]]
     uses: dict[str, list[tuple[str, str | None]]]
     notes: list[str]

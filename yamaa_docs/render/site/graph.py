@@ -1,6 +1,7 @@
 """What the lineage graphs show: the map of a study, and the surroundings of one variable."""
 
 from collections.abc import Callable
+from typing import NamedTuple
 
 from markupsafe import Markup
 
@@ -13,7 +14,23 @@ MOST_IN_STEP, MOST_STEPS_BACK, MOST_STEPS_ON = 8, 6, 2
 type Address = Callable[[Node], str | None]
 
 
-def variable_graph(node: Node, lineage: Lineage, address: Address) -> Markup:
+class Surroundings(NamedTuple):
+    """What a variable's graph shows. It is laid out only if its page has to be made."""
+
+    focus: Box
+    back: list[Box]
+    back_arrows: list[Arrow]
+    on: list[Box]
+    on_arrows: list[Arrow]
+
+    def drawn(self) -> Markup:
+        columns = in_columns([self.focus, *self.back], self.back_arrows)[::-1]
+        columns += in_columns([self.focus, *self.on], self.on_arrows)[1:]
+        arrows = [Arrow(end, start, is_value) for start, end, is_value in self.back_arrows]
+        return draw(columns, arrows + self.on_arrows, f"Lineage of {self.focus.label}")
+
+
+def variable_graph(node: Node, lineage: Lineage, address: Address) -> Surroundings:
     """Values are followed back to the raw fields; keys, filters and sort keys only one step."""
     focus, seen = Box(node, str(node), None, "focus"), {node}
 
@@ -22,10 +39,7 @@ def variable_graph(node: Node, lineage: Lineage, address: Address) -> Markup:
 
     back, back_arrows = _follow(node, lineage.sources, MOST_STEPS_BACK, seen, box)
     on, on_arrows = _follow(node, lineage.uses, MOST_STEPS_ON, seen, box)
-    columns = in_columns([focus, *back], back_arrows)[::-1]
-    columns += in_columns([focus, *on], on_arrows)[1:]
-    arrows = [Arrow(end, start, is_value) for start, end, is_value in back_arrows] + on_arrows
-    return draw(columns, arrows, f"Lineage of {node}")
+    return Surroundings(focus, back, back_arrows, on, on_arrows)
 
 
 def dataset_map(lineage: Lineage, address: Address) -> Markup:
@@ -60,7 +74,7 @@ def _follow(
         seen.update(shown)
         own.update(shown)
         boxes += map(box, shown)
-        more = Box((id(links), step), f"and {len(fresh) - len(shown)} more", None, "more")
+        more = Box((steps, step), f"and {len(fresh) - len(shown)} more", None, "more")
         boxes += [more] if len(fresh) > len(shown) else []
         arrows += (
             Arrow(node, link.node if link.node in own else more.key, link.role == VALUE)
