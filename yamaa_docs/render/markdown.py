@@ -42,15 +42,19 @@ def phrase_markdown(phrase: Phrase) -> str:
 
 
 def table_markdown(headers: list[str], rows: list[list[str]]) -> str:
-    """The cells must already be Markdown."""
-    table = [[markdown_text(header) for header in headers], ["---"] * len(headers), *rows]
+    """The headers and cells must already be Markdown."""
+    table = [headers, ["---"] * len(headers), *rows]
     return "\n".join(f"| {' | '.join(cells)} |" for cells in table)
 
 
 def sheet_markdown(sheet: Sheet) -> str:
-    return table_markdown(
-        sheet.headers, [list(map(phrase_markdown, row.cells)) for row in sheet.rows]
-    )
+    """Browsers share a table's width out evenly, so the rule's header asks for more."""
+    wide = '<span style="display:inline-block;min-width:20rem">{}</span>'
+    headers = [
+        (wide if header == sheet.main else "{}").format(markdown_text(header))
+        for header in sheet.headers
+    ]
+    return table_markdown(headers, [list(map(phrase_markdown, row.cells)) for row in sheet.rows])
 
 
 def report_markdown(report: Report) -> str:
