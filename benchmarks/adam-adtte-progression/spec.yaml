@@ -106,7 +106,7 @@ columns:
           then: "'NEW THERAPY'"
         - when: GAP > 98
           then: "'MISSED ASSESSMENTS'"
-        - when: EVENTDT = PDDT
+        - when: PDDT IS NOT NULL AND EVENTDT = PDDT
           then: "'PROGRESSION'"
         - when: EVENTDT IS NOT NULL
           then: "'DEATH'"
