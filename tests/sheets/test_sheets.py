@@ -60,7 +60,8 @@ def test_the_sdtm_layout(tmp_path):
         *("Origin", "Core", RULE, "Variable Type", "Variable Order", "Comments for Define"),
     ]
     assert [row["Type"] for row in rows[:5]] == ["Num (integer)", "Char", "Num", "Char", "Char"]
-    assert column(rows, "Controlled Terms or Format")["D"] == "ISO 8601 (date)"
+    assert column(rows, "Controlled Terms or Format")["D"] == "ISO 8601"
+    assert column(rows, "Other metadata")["D"] == "Always a complete date"
     assert {(row["Variable Type"], row["Length"], row["Core"]) for row in rows} == {
         ("SEND", "", "")
     }

@@ -62,6 +62,9 @@ def mapping_sheet(prose: Prose) -> Sheet:
                 *other,
                 meta.comment and say("Comment: ", meta.comment),
             ]
+        elif column.type in ("date", "datetime"):
+            # Char would hide that the rules calculate with it.
+            other.insert(0, f"Always a complete {column.type}")
         cells: dict[str, Words] = {
             "Dataset Name": dataset.domain,
             "Variable Name": column.name,
@@ -101,7 +104,7 @@ def _terms_or_format(column: Column, submission: Data, codelist: Phrase, prose: 
             return say(Name(f"{len(allowed)} allowed values", f"codelist/VALUES.{column.name}"))
         return joined(map(prose.at("").value, (v for v in allowed if v is not None)), ", ")
     if column.type in ("date", "datetime"):
-        return () if dataset.model == "ADaM" else (f"ISO 8601 ({column.type})",)
+        return () if dataset.model == "ADaM" else ("ISO 8601",)
     is_iso = submission.get("data_type", "").startswith(_ISO_KINDS) or column.name.endswith("DTC")
     return ("ISO 8601",) if is_iso and column.type == "str" else ()
 
