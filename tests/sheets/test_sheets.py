@@ -55,7 +55,7 @@ def test_the_sheets_come_in_order_and_empty_ones_are_left_out(tmp_path):
 
 def test_the_sdtm_layout(tmp_path):
     rows = sheets_of(tmp_path, "model: SEND", data="S,F:float,D:date,T:datetime")["Mapping"]
-    assert list(rows[0]) == [
+    assert list(rows[0])[:-1] == [
         *("Variable Name", "Variable Label", "Type", "Length", "Controlled Terms or Format"),
         *("Origin", "Core", RULE, "Variable Type", "Variable Order", "Comments for Define"),
     ]

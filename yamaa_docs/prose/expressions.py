@@ -7,7 +7,7 @@ from yamaa_docs.prose.wording import Wording
 from yamaa_docs.spec.parser import Apply, Constant, Moment, Node, Ref
 
 # How tightly each form holds together. Words are loosest, since nothing shows where they end.
-_WORDS, _SUM, _PRODUCT, _SIGN, _POWER, _ATOM = range(6)
+_WORDS, _SUM, _PRODUCT, _SIGN, _ATOM = range(5)
 _SIGNS = {"+": ("+", _SUM), "-": ("-", _SUM), "*": ("×", _PRODUCT), "/": ("/", _PRODUCT)}
 
 # The words before, between and after a function's arguments.
@@ -90,7 +90,8 @@ def _worded(node: Node, w: Wording, words: Vocabulary) -> tuple[Phrase, int]:
         return say(left, f" {sign} ", _held(operands[1], w, words, strength + 1)), strength
     if operator == "POWER" and len(operands) == 2:
         base, exponent = (_held(part, w, words, _ATOM) for part in operands)
-        return say(base, " ^ ", exponent), _POWER
+        # Bracketed inside a product, so that nobody has to know which binds first.
+        return say(base, " ^ ", exponent), _SUM
     around = chosen(operator, words)
     if len(around) != len(operands) + 1:
         raise NoWordsError(operator)

@@ -174,7 +174,7 @@ def _if_none(fields: Fields, w: Wording) -> Phrase:
     absent = fields.get("absent")
     if fields.get("require_match"):
         return sentence(f"That {STOPS}")
-    return sentence("Every field read from it is ", w.value(absent))
+    return sentence("Every field read through the lookup is ", w.value(absent))
 
 
 def lookup_paragraph(lookup: Lookup, prose: Prose) -> Phrase:

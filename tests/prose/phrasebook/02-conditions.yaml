@@ -12,7 +12,7 @@ A negated condition:
   rule: "flag: {condition: NOT (A < 3 AND B BETWEEN 0 AND 2), true_value: T, false_value: F, missing: U}"
   show: ["Convention: Unknown conditions"]
   says: |-
-    "T" if A ≥ 3 or B < 0 or B > 2. "F" if that is false. "U" if it is unknown because a value is missing.
+    "T" if A ≥ 3 or B < 0 or B > 2. "F" if that is false. "U" if missing values leave it undecided.
     Convention: Unknown conditions: Parts joined by "and" are false if any part is false. Parts joined by "or" are true if any part is true. Otherwise one unknown part makes the whole condition unknown.
   gives: [F, T, U, T]
 
@@ -96,7 +96,7 @@ A recode:
   data: A; m; F; x; .
   rule: "mapping: {source: A, dict: {M: Male, F: Female}, case_sensitive: false, unmapped: Other, missing: Unknown}"
   says: |-
-    Recode A, ignoring the case of letters A to Z: "M" → "Male"; "F" → "Female". Any other value gives "Other". Missing gives "Unknown".
+    Recode A (ignoring the case of letters A to Z): "M" → "Male"; "F" → "Female". Any other value gives "Other". Missing gives "Unknown".
   gives: [Male, Female, Other, Unknown]
 
 Bands:

@@ -160,7 +160,7 @@ A summary of calculated values:
     Match: The same UNIT as this record.
     Filter: No filter.
     Record kept: The first when sorted by UNITS.F.
-    If there is none: Every field read from it is missing.
+    If there is none: Every field read through the lookup is missing.
   gives: [3000]
 
 A summary whose input only its filter names:

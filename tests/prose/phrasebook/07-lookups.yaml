@@ -62,7 +62,7 @@ A substitute that has no effect:
     Match: The same S as this record.
     Filter: No filter.
     Record kept: The only one. Finding several stops the run, even if they are identical.
-    If there is none: Every field read from it is missing.
+    If there is none: Every field read through the lookup is missing.
   gives: [F, null]
 
 A lookup with its own substitute:
@@ -78,7 +78,7 @@ A lookup with its own substitute:
     Match: The same S as this record.
     Filter: No filter.
     Record kept: The only one. Finding several stops the run, even if they are identical.
-    If there is none: Every field read from it is 0.
+    If there is none: Every field read through the lookup is 0.
   gives: [41, null, 1]
 
 A lookup that is made only when needed:
@@ -136,7 +136,7 @@ A lookup with added fields:
     Outside this lookup they carry its name, as in L.N.
     Filter: LB.N < this record's IN.LIMIT.
     Record kept: The last when sorted by LB.N.
-    If there is none: Every field read from it is missing.
+    If there is none: Every field read through the lookup is missing.
   gives: [2]
 
 A lookup that another lookup reads:
@@ -154,7 +154,7 @@ A lookup that another lookup reads:
     Match: The same CODE as the AE record of lookup L.
     Filter: No filter.
     Record kept: The only one. Finding several stops the run, even if they are identical.
-    If there is none: Every field read from it is missing.
+    If there is none: Every field read through the lookup is missing.
     Lookup L
     Dataset: AE
     Match: The same S as this record.
@@ -163,7 +163,7 @@ A lookup that another lookup reads:
     Outside this lookup they carry its name, as in L.TERM.
     Filter: No filter.
     Record kept: The only one. Finding several stops the run, even if they are identical.
-    If there is none: Every field read from it is missing.
+    If there is none: Every field read through the lookup is missing.
   gives: [the event's]
 
 The nearest record in days:
@@ -178,7 +178,7 @@ The nearest record in days:
     Match: The same S as this record.
     Filter: No filter.
     Record kept: The one whose VS.D is nearest, in days before or after, to T. Ties go to the earlier VS.D, then to the record stored first. A record with VS.D missing is never kept. Nothing is nearest to a missing value.
-    If there is none: Every field read from it is missing.
+    If there is none: Every field read through the lookup is missing.
   gives: [earlier, null]
 
 The nearest record in weeks:
@@ -193,7 +193,7 @@ The nearest record in weeks:
     Match: The same S as this record.
     Filter: No filter.
     Record kept: The one whose VS.D is nearest, in whole weeks before or after, to T. Days are divided by 7 and cut towards zero. Ties go to the earlier VS.D, then to the record stored first. A record with VS.D missing is never kept. Nothing is nearest to a missing value.
-    If there is none: Every field read from it is missing.
+    If there is none: Every field read through the lookup is missing.
   gives: [earlier, null]
 
 The nearest record in months:
@@ -208,7 +208,7 @@ The nearest record in months:
     Match: The same S as this record.
     Filter: No filter.
     Record kept: The one whose VS.D is nearest, in completed months before or after, to T. A month is complete on reaching the same day of the month, or the month's last day if it has no such day (31 January to 28 February 2025 is 1). If the end is before the start, count from the end to the start and negate. Ties go to the earlier VS.D, then to the record stored first. A record with VS.D missing is never kept. Nothing is nearest to a missing value.
-    If there is none: Every field read from it is missing.
+    If there is none: Every field read through the lookup is missing.
   gives: [earlier, null]
 
 The nearest record in years:
@@ -223,7 +223,7 @@ The nearest record in years:
     Match: The same S as this record.
     Filter: No filter.
     Record kept: The one whose VS.D is nearest, in completed years before or after, to T. A year is complete on reaching the same day of the same month, or the month's last day if it has no such day (29 February 2024 to 28 February 2025 is 1). If the end is before the start, count from the end to the start and negate. Ties go to the earlier VS.D, then to the record stored first. A record with VS.D missing is never kept. Nothing is nearest to a missing value.
-    If there is none: Every field read from it is missing.
+    If there is none: Every field read through the lookup is missing.
   gives: [earlier, null]
 
 The nearest record in elapsed seconds:
@@ -238,7 +238,7 @@ The nearest record in elapsed seconds:
     Match: The same S as this record.
     Filter: No filter.
     Record kept: The one whose VS.D is nearest, in seconds (not rounded) before or after, to the datetime 2025-01-10T08:00. Ties go to the earlier VS.D, then to the record stored first. A record with VS.D missing is never kept. Nothing is nearest to a missing value.
-    If there is none: Every field read from it is missing.
+    If there is none: Every field read through the lookup is missing.
   gives: [later]
 
 The nearest record in elapsed minutes:
@@ -253,7 +253,7 @@ The nearest record in elapsed minutes:
     Match: The same S as this record.
     Filter: No filter.
     Record kept: The one whose VS.D is nearest, in minutes (not rounded) before or after, to the datetime 2025-01-10T08:00. Ties go to the earlier VS.D, then to the record stored first. A record with VS.D missing is never kept. Nothing is nearest to a missing value.
-    If there is none: Every field read from it is missing.
+    If there is none: Every field read through the lookup is missing.
   gives: [later]
 
 The nearest record in elapsed hours:
@@ -268,7 +268,7 @@ The nearest record in elapsed hours:
     Match: The same S as this record.
     Filter: No filter.
     Record kept: The one whose VS.D is nearest, in hours (not rounded) before or after, to the datetime 2025-01-10T08:00. Ties go to the earlier VS.D, then to the record stored first. A record with VS.D missing is never kept. Nothing is nearest to a missing value.
-    If there is none: Every field read from it is missing.
+    If there is none: Every field read through the lookup is missing.
   gives: [later]
 
 The nearest record in elapsed days:
@@ -283,7 +283,7 @@ The nearest record in elapsed days:
     Match: The same S as this record.
     Filter: No filter.
     Record kept: The one whose VS.D is nearest, in days of 24 hours (not rounded) before or after, to the datetime 2025-01-10T08:00. Ties go to the earlier VS.D, then to the record stored first. A record with VS.D missing is never kept. Nothing is nearest to a missing value.
-    If there is none: Every field read from it is missing.
+    If there is none: Every field read through the lookup is missing.
   gives: [later]
 
 Pairs of records:
@@ -336,7 +336,7 @@ A lookup in this dataset's own records:
     Match: The same S as this record.
     Filter: No filter.
     Record kept: The last when sorted by that record's N.
-    If there is none: Every field read from it is missing.
+    If there is none: Every field read through the lookup is missing.
   gives: [0, 1]
 
 A variable that such a lookup reads is derived in its template:
@@ -357,7 +357,7 @@ A variable that such a lookup reads is derived in its template:
     Match: The same ID as this record.
     Filter: No filter.
     Record kept: The only one. Finding several stops the run, even if they are identical.
-    If there is none: Every field read from it is missing.
+    If there is none: Every field read through the lookup is missing.
   gives: [by field]
 
 A variable that such a lookup only matches against is derived afterwards:
@@ -378,7 +378,7 @@ A variable that such a lookup only matches against is derived afterwards:
     Match: The same ID as this record and that record's S ≤ X.
     Filter: No filter.
     Record kept: The only one. Finding several stops the run, even if they are identical.
-    If there is none: Every field read from it is missing.
+    If there is none: Every field read through the lookup is missing.
   gives: [by variable]
 
 A join that is not reached:

@@ -96,7 +96,7 @@ A check on a lookup that only a check reads:
     Match: The same S as this record.
     Filter: DM.OK = "Y".
     Record kept: The only one. Finding several stops the run, even if they are identical.
-    If there is none: Every field read from it is missing.
+    If there is none: Every field read through the lookup is missing.
     No two records that pass the lookup's filter may have the same DM.S. Missing values count as equal. (Error: stops the run)
     On every record, require that L.OK is not missing. (Error: stops the run)
   gives: [1]

@@ -69,7 +69,7 @@ def flag(op: Fields, w: Wording) -> Phrase:
     return paragraph(
         met,
         say(if_false, " if that is false"),
-        say(if_unknown, " if it is unknown because a value is missing"),
+        say(if_unknown, " if missing values leave it undecided"),
     )
 
 
@@ -80,7 +80,7 @@ def _is_range_test(node: object) -> bool:
 def mapping(op: Fields, w: Wording) -> Phrase:
     source, origin = operand_source(op, "source", w)
     table = op["dict"]
-    how = op.choice("case_sensitive", {True: None, False: ", ignoring the case of letters A to Z"})
+    how = op.choice("case_sensitive", {True: None, False: " (ignoring the case of letters A to Z)"})
     if how is None:
         w.rely_on(Convention.TEXT)
     if len(table) > LONGEST_RECODE_IN_PLACE and not w.ledger.recodes_in_place:
