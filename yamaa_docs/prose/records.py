@@ -101,8 +101,11 @@ def output_rounding(prose: Prose) -> Phrase:
     rounded = [w.variable(c.name) for c in prose.dataset.output_columns if c.type == "float"]
     places = counted(prose.dataset.output["decimals"], "decimal place")
     return paragraph(
-        say(f"Numbers other than integers are written with exactly {places}")
-        + say(": ", all_of(rounded)) * bool(rounded),
+        say(
+            "Write ",
+            all_of(rounded) or "any non-integer variable",
+            f" with exactly {places}, whole values too",
+        ),
         "This happens only in the file; the rules use unrounded values",
     )
 

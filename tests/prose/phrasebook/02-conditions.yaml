@@ -12,7 +12,7 @@ A negated condition:
   rule: "flag: {condition: NOT (A < 3 AND B BETWEEN 0 AND 2), true_value: T, false_value: F, missing: U}"
   show: ["Convention: Unknown conditions"]
   says: |-
-    "T" if A ≥ 3 or B < 0 or B > 2. "F" if that is false. "U" if missing values leave it undecided.
+    "T" if A ≥ 3 or B < 0 or B > 2. "F" if that is false. "U" if it cannot be decided for lack of a value.
     Convention: Unknown conditions: Parts joined by "and" are false if any part is false. Parts joined by "or" are true if any part is true. Otherwise one unknown part makes the whole condition unknown.
   gives: [F, T, U, T]
 

@@ -13,7 +13,7 @@ A filter, a sort and output rounding:
     One record is: Keep only the IN records where IN.V > 0. Derive ID on each IN record, and make one record for each different value. If several IN records are behind one record, a field that a rule names takes its one non-missing value among them, and finding two different values stops the run, unless the rule says which record to take.
     Keys: ID. A missing key, or two records with the same keys, stops the run.
     Sort order: V (descending). This sort is the last step; until then records are as they first appear in IN.
-    Output rounding: Numbers other than integers are written with exactly 2 decimal places: V and X. This happens only in the file; the rules use unrounded values.
+    Output rounding: Write V and X with exactly 2 decimal places, whole values too. This happens only in the file; the rules use unrounded values.
     Output file: out.csv. Values are written as text (see the conventions), and missing as an empty field.
   gives: [3, 1.005]
 

@@ -92,7 +92,7 @@ A flag keeps unknown apart from false:
   data: V:int; 1; 0; .
   rule: "flag: {condition: V > 0, false_value: N, missing: null}"
   says: |-
-    "Y" if V > 0. "N" if that is false. Missing if missing values leave it undecided.
+    "Y" if V > 0. "N" if that is false. Missing if it cannot be decided for lack of a value.
   gives: [Y, N, null]
 
 A branch treats unknown as false:

@@ -69,7 +69,7 @@ def flag(op: Fields, w: Wording) -> Phrase:
     return paragraph(
         met,
         say(if_false, " if that is false"),
-        say(if_unknown, " if missing values leave it undecided"),
+        say(if_unknown, " if it cannot be decided for lack of a value"),
     )
 
 
