@@ -215,3 +215,17 @@ def test_contributors_text_is_inert_in_exported_markdown(hostile):
         if tag == "img" or "javascript:" in given.get("href", "")
     ]
     assert HOSTILE in Markup(html).text
+
+
+@pytest.mark.parametrize("source", ["specs/dm.csv", "specs/arms.yaml", "specs/project.yaml"])
+def test_a_data_file_that_is_named_as_a_spec_is_not_shown(tmp_path, source):
+    write(tmp_path / "specs/dm.csv", SECRET_DATA)
+    write(tmp_path / "specs/arms.yaml", f"{SECRET}: PLACEBO\n")
+    write(tmp_path / "specs/project.yaml", 'yamaa: "1.0"\ntype: project\nadam: {specs: [dm.csv]}\n')
+    assert "Refused" in assert_nothing_leaks(tmp_path, source)
+
+
+def test_an_excluded_file_of_a_benchmark_is_not_shown(tmp_path):
+    write(make_benchmark(tmp_path / "x") / "input/real.csv", SECRET_DATA)
+    assert run(tmp_path, "build", "x", "--exclude", "real.csv").exit_code == 0
+    assert SECRET.encode() not in b"".join(everything_in(tmp_path / "site"))

@@ -5,15 +5,9 @@ from collections.abc import Iterator
 from typing import Any, NamedTuple
 
 from yamaa_docs.spec.model import Data, Dataset
-from yamaa_docs.spec.parser import ExpressionError
 
 ADDED, REMOVED, CHANGED = "added", "removed", "changed"
 WHOLE = ""
-# What reading a definition can raise if the engine never checked it, as with an old revision.
-MALFORMED = (
-    *(ExpressionError, LookupError, TypeError, ValueError),
-    *(AttributeError, StopIteration, RecursionError),
-)
 
 _HELD_ELSEWHERE = {"columns", "input", "intermediates", "rows", "output", "base", "filter"}
 _HELD_ELSEWHERE |= {"submission", "model"}

@@ -71,7 +71,7 @@ def gather(options: Options) -> tuple[list[Dossier], list[Problem]]:
                     entry,
                     content_key(entry),
                     pasts[entry],
-                    archive.of_spec(entry.path, pasts[entry]),
+                    archive.of_spec(entry, pasts[entry]),
                 )
                 for entry in unit.entries
             ),
@@ -140,9 +140,11 @@ class Document:
         return [Problem(*self.loaded.place(subject), message) for subject, message in faults]
 
 
-def open_document(member: Member, root: Path, options: Options) -> Document | Loaded:
+def open_document(
+    member: Member, root: Path, options: Options, loaded: Loaded | None = None
+) -> Document | Loaded:
     """The document, or for a refused spec only what was loaded."""
-    loaded = member.load(options)
+    loaded = loaded or member.load(options)
     return Document(loaded, loaded.dataset, member, root, options) if loaded.dataset else loaded
 
 
@@ -173,14 +175,12 @@ def open_unit(
     refusals, *read = run_all(jobs, options.jobs, f"Reading {unit.name}")
     members: list[Document | Loaded] = []
     for member, (loaded, versions) in zip(dossier.members, read, strict=True):
-        if loaded.dataset is None:
-            members.append(loaded)
+        members.append(opened := open_document(member, unit.root, options, loaded))
+        if not isinstance(opened, Document):
             # The project's findings would only repeat this member's.
             refusals = []
-            continue
-        members.append(document := Document(loaded, loaded.dataset, member, unit.root, options))
-        if versions:
-            document.versions = versions
+        elif versions:
+            opened.versions = versions
     return Opened(members, refusals)
 
 

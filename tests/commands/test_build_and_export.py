@@ -103,3 +103,11 @@ def test_markdown_has_the_summary_the_sheets_and_a_download(tmp_path):
 )
 def test_a_wrong_call_exits_with_2(tmp_path, words):
     assert run(tmp_path, *words).exit_code == 2
+
+
+def test_export_withdraws_the_workbook_of_a_spec_that_is_now_refused(tmp_path):
+    spec = make_benchmark(tmp_path / "x") / "spec.yaml"
+    run(tmp_path, "export", "x", "--format", "xlsx")
+    edit(spec, "AGE >= 65", "AGE >>")
+    assert "Nothing was written" in run(tmp_path, "export", "x", "--format", "xlsx").stderr
+    assert not list(tmp_path.glob("export/*.xlsx"))

@@ -114,3 +114,28 @@ def test_a_benchmarks_standard_gives_the_model(tmp_path):
     edit(folder / "benchmark.yaml", "ADaM", "send")
     assert items(sheets(tmp_path, "x"))["Model"] == "SEND"
     assert items(sheets(tmp_path, "x/spec.yaml"))["Model"] == "SEND"
+
+
+def test_specs_and_benchmarks_inside_a_benchmark_are_found(tmp_path):
+    make_benchmark(tmp_path / "outer")
+    make_benchmark(tmp_path / "outer/inner")
+    write(tmp_path / "outer/adam/adsl.yaml", SPEC)
+    write(tmp_path / "outer/expected/resolved.yaml", SPEC)
+    assert sorted(exported(tmp_path, "outer")[0]) == [
+        "outer/adam/adsl.yaml",
+        "outer/inner/spec.yaml",
+        "outer/spec.yaml",
+    ]
+
+
+def test_a_spec_with_mistyped_root_fields_is_not_taken_for_a_fragment(tmp_path):
+    write(tmp_path / "adsl.yaml", SPEC.replace("domain:", "Domain:").replace("output:", "Output:"))
+    assert "Domain is not a known field" in exported(tmp_path, ".")[1].stderr
+
+
+@pytest.mark.parametrize(
+    ("source", "message"), [(".", "no yamaa spec was found"), ("project.yaml", "lists no spec")]
+)
+def test_a_project_with_no_specs(tmp_path, source, message):
+    write(tmp_path / "project.yaml", 'yamaa: "1.0"\ntype: project\n')
+    assert message in exported(tmp_path, source)[1].stderr

@@ -84,3 +84,21 @@ def test_project_code_runs_only_when_asked(tmp_path):
     assert not (tmp_path / "ran").exists()
     assert verification(folder, "--run-project-code")[0].startswith("Reproduced")
     assert (tmp_path / "ran").exists()
+
+
+def test_a_missing_input_can_be_the_expected_refusal(tmp_path):
+    folder = make_benchmark(tmp_path / "x")
+    (folder / "input/dm.csv").unlink()
+    write(folder / "expected/error.yaml", "condition: resource_path_missing\n")
+    assert verification(folder)[0].startswith("Refused as expected")
+
+
+def test_a_refused_project_can_be_the_expected_refusal(tmp_path):
+    folder = make_benchmark(tmp_path / "x")
+    write(folder / "twin.yaml", (folder / "spec.yaml").read_text())
+    write(
+        folder / "project.yaml",
+        'yamaa: "1.0"\ntype: project\nadam: {specs: [spec.yaml, twin.yaml]}\n',
+    )
+    write(folder / "expected/error.yaml", "condition: duplicate_specification_name\n")
+    assert verification(folder)[0].startswith("Refused as expected")

@@ -9,10 +9,12 @@ import click
 
 from yamaa_docs.commands.output import DEFAULT_FOLDER, write_files
 from yamaa_docs.history.git import FETCH_ALL, Repository
+from yamaa_docs.history.signoff import home_of
 from yamaa_docs.history.snapshot import write_snapshot
 from yamaa_docs.options import Options
 from yamaa_docs.render.markdown import report_markdown
 from yamaa_docs.sheets.change_report import Pair, Report, Side, report_of
+from yamaa_docs.spec.classify import layers_under
 from yamaa_docs.spec.discover import discover, repository_of
 from yamaa_docs.spec.load import content_key, load
 from yamaa_docs.support.cache import Cache
@@ -109,7 +111,12 @@ def _sides(tree: Path, named: list[str], options: Options) -> dict[str, Side]:
         for entry in unit.entries:
             path = relative(entry.path, tree)
             group = relative(entry.project or entry.confined_to or entry.path.parent, tree)
-            sides.setdefault(path, Side(path, group, entry, content_key(entry, tree), is_negative))
+            if home_of(entry) != entry.path.parent:
+                path = f"{path} in {group}"
+            # With a layer absent, as one in a submodule is, equal files do not show equal meaning.
+            is_known = is_negative or all(map(Path.exists, layers_under([entry.path])))
+            content = content_key(entry, tree) if is_known else str(tree)
+            sides.setdefault(path, Side(path, group, entry, content, is_negative))
     return sides
 
 

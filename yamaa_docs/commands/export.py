@@ -11,7 +11,7 @@ import click
 from yamaa_docs.commands.output import DEFAULT_FOLDER, write_files
 from yamaa_docs.document import Document, Dossier, gather, open_unit
 from yamaa_docs.options import Options
-from yamaa_docs.spec.project import read_project
+from yamaa_docs.spec.project import MODELS, read_project
 from yamaa_docs.support.problems import Problem, relative
 from yamaa_docs.support.workers import run_all
 
@@ -35,7 +35,9 @@ def export(options: Options, form: str, out: Path | None) -> list[Problem]:
         from yamaa_docs.render.markdown_pages import index_page
 
         files["index.md"] = index_page([dossier.unit.name for dossier in dossiers]).encode()
-    write_files(out or DEFAULT_FOLDER, files)
+    # The workbook of a spec that is now refused must not stay behind as if it were current.
+    names = (name for dossier in dossiers for name in _workbook_names(dossier.unit.name, form))
+    write_files(out or DEFAULT_FOLDER, files, [name for name in names if name not in files])
     return problems
 
 
@@ -66,6 +68,14 @@ def _export_unit(dossier: Dossier, form: str, options: Options) -> Exported:
         pages = unit_pages(unit, opened.members, list(files))
         files = {f"{unit.name}/{name}": content for name, content in (files | pages).items()}
     return Exported(files, problems)
+
+
+def _workbook_names(name: str, form: str) -> list[str]:
+    if form == "p21":
+        from yamaa_docs.render.study_workbook import p21_file
+
+        return [p21_file(name, model) for model in MODELS]
+    return {"xlsx": [f"{name}.xlsx"], "md": [f"{name}/{name}.xlsx"]}.get(form, [])
 
 
 def _workbooks(dossier: Dossier, documents: list[Document], form: str) -> dict[str, bytes]:

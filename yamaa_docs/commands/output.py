@@ -2,6 +2,7 @@
 
 import hashlib
 import json
+from collections.abc import Iterable
 from pathlib import Path
 
 import click
@@ -26,7 +27,7 @@ def record_made(folder: Path, made: dict[str, str]) -> None:
     write_whole(folder / MANIFEST, json.dumps(made, indent=0, sort_keys=True).encode())
 
 
-def write_files(folder: Path, files: dict[str, bytes]) -> None:
+def write_files(folder: Path, files: dict[str, bytes], outdated: Iterable[str] = ()) -> None:
     """A file that someone has since edited, such as a commented workbook, is no longer ours."""
     made = made_here(folder)
     hashes = {name: hashlib.sha256(content).hexdigest() for name, content in files.items()}
@@ -41,7 +42,11 @@ def write_files(folder: Path, files: dict[str, bytes]) -> None:
                 "yamaa-docs did not write this file as it now is, so nothing was "
                 "written. Move it away, or choose another folder with --out.",
             )
+    for name in outdated:
+        if made.get(name) == content_hash(folder / name):
+            (folder / name).unlink()
     if not files:
+        click.echo("Nothing was written: no dataset here has a mapping spec.", err=True)
         return
     try:
         for name, content in files.items():

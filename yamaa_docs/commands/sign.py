@@ -9,6 +9,7 @@ from yamaa_docs import __version__
 from yamaa_docs.document import Document, Dossier, gather, open_document, open_unit
 from yamaa_docs.history.records import BENCHMARK, MAPPING_SPEC, Record, write_record
 from yamaa_docs.history.review_file import Review, Verdict, read_review
+from yamaa_docs.history.signoff import home_of
 from yamaa_docs.options import Options
 from yamaa_docs.spec.definition import digest_of
 from yamaa_docs.spec.project import read_project
@@ -33,8 +34,10 @@ def sign(options: Options, reviewer: str, decision: str, comment: str) -> list[P
         return [*problems, *faults, Problem(str(dossiers[0].unit.path), None, why)]
     now = datetime.now(UTC).isoformat(timespec="microseconds")
     review = Review("", " ".join(reviewer.split()), now, f"yamaa-docs {__version__}", None, None)
-    verdict = Verdict(decision, comment.strip(), {d.domain: d.dataset.digest for d in documents})
-    _write([_of_mapping_spec(review, verdict, document) for document in documents], options)
+    verdicts = (Verdict(decision, comment.strip(), {d.domain: d.dataset.digest}) for d in documents)
+    _write(
+        [_of_mapping_spec(review, v, d) for v, d in zip(verdicts, documents, strict=True)], options
+    )
     return problems
 
 
@@ -114,13 +117,22 @@ def _holds(dossier: Dossier, review: Review, options: Options) -> bool:
 
 
 def _of_mapping_spec(review: Review, verdict: Verdict, document: Document) -> Pending:
-    digest, path = verdict.digests[document.domain], document.loaded.entry.path
+    digest, entry = verdict.digests[document.domain], document.loaded.entry
+    home = home_of(entry)
     is_current = digest == document.dataset.digest
     known = [document.dataset] if is_current else [version.dataset for version in document.versions]
     signed = next((d.definition for d in known if d and d.digest == digest), None)
     return (
-        _record(review, verdict, MAPPING_SPEC, document.domain, path.name, digest, signed),
-        path.parent,
+        _record(
+            review,
+            verdict,
+            MAPPING_SPEC,
+            document.domain,
+            relative(entry.path, home),
+            digest,
+            signed,
+        ),
+        home,
         is_current,
     )
 

@@ -11,9 +11,9 @@ from datetime import datetime
 from pathlib import Path
 from typing import Any
 
-from yamaa_docs.diff import MALFORMED, compare
+from yamaa_docs.diff import compare
 from yamaa_docs.spec.definition import digest_of
-from yamaa_docs.spec.model import Dataset
+from yamaa_docs.spec.model import MALFORMED, Dataset
 from yamaa_docs.support.files import read_text, slug, write_whole
 from yamaa_docs.support.problems import InputError
 

@@ -11,10 +11,13 @@ from yamaa_docs.history.git import FETCH_ALL, Commit, Log, Repository
 from yamaa_docs.spec.classify import YAML_SUFFIXES
 from yamaa_docs.spec.discover import repository_of
 from yamaa_docs.spec.load import Entry
-from yamaa_docs.spec.references import dependencies, from_disk, top_level
+from yamaa_docs.spec.references import Reader, dependencies, from_disk, top_level
+from yamaa_docs.spec.yamlfile import texts_in
 from yamaa_docs.support.cache import Cache, key_of
+from yamaa_docs.support.files import normal
 from yamaa_docs.support.problems import InputError, Problem, relative
 
+MOST_PARENTS = 64
 INCOMPLETE = f"this clone is shallow or partial, so no version numbers are shown. {FETCH_ALL}"
 
 
@@ -36,6 +39,8 @@ class Past:
     revisions: list[Revision] = field(default_factory=list)
     gap: str = ""
     is_name_reused: bool = False
+    # Every path that the repository once had and then lost, whichever spec it was.
+    departed: frozenset[str] = field(default=frozenset(), repr=False)
     contents: dict[str, bytes] = field(default_factory=dict, repr=False)
 
     def content(self, blob: str) -> bytes:
@@ -87,7 +92,9 @@ def _pasts_in(repository: Repository, entries: list[Entry], cache: Cache) -> dic
             walker.log = repository.log(sorted(unusual))
             pasts = [walker.past_of(*pair) for pair in names]
         cache.put(key, [[(r.commit.position, *r[1:]) for r in past.revisions] for past in pasts])
+    departed = frozenset(path for path, edits in log.edits.items() if edits and not edits[-1].blob)
     for entry, past in zip(entries, pasts, strict=True):
+        past.departed = departed
         edits = log.edits.get(relative(entry.path, root), [])
         past.is_name_reused = not all(edit.blob for edit in edits)
     return dict(zip(entries, pasts, strict=True))
@@ -147,17 +154,19 @@ class _Walker:
         old = self.staged.get(name)
         if old is None:
             return name
-        then = self.content(old, len(self.log.commits) - 1)
-        return old if _domain(then) == _domain(from_disk(path)) else None
+        then = self.domain(old, len(self.log.commits) - 1)
+        return old if then == _domain(path, from_disk) else None
 
     def files_used(self, spec: str, project: str | None, index: int) -> list[str]:
         root = self.repository.root
-
-        def read(path: Path) -> bytes | None:
-            return self.content(relative(path, root), index)
-
-        found = dependencies(root / spec, root / project if project else None, read)
+        found = dependencies(root / spec, root / project if project else None, self.reader(index))
         return [relative(path, root) for path in found]
+
+    def reader(self, index: int) -> Reader:
+        return lambda path: self.content(relative(path, self.repository.root), index)
+
+    def domain(self, spec: str, index: int) -> object:
+        return _domain(self.repository.root / spec, self.reader(index))
 
     def before(self, spec: str, index: int) -> tuple[str | None, int]:
         """The spec's path before a commit, and the last commit at which it had that path."""
@@ -168,13 +177,13 @@ class _Walker:
         if earlier is None and gone and not gone.renamed_to:
             earlier, at = spec, gone.at - 1
         # Git pairs files by likeness alone, so a rename or a return must keep the dataset's name.
-        domain = _domain(self.content(spec, index))
-        if earlier and _domain(self.content(earlier, at)) == domain:
+        domain = self.domain(spec, index)
+        if earlier and self.domain(earlier, at) == domain:
             return earlier, at
         # It also misses a file that was renamed and rewritten at once.
         folder = posixpath.dirname(spec)
         beside = (old for old in self.log.deleted[index] if posixpath.dirname(old) == folder)
-        same = [old for old in beside if domain and _domain(self.content(old, index - 1)) == domain]
+        same = [old for old in beside if domain and self.domain(old, index - 1) == domain]
         return same[0] if len(same) == 1 else None, index - 1
 
     def renamed_from(self, path: str, index: int) -> str | None:
@@ -190,5 +199,12 @@ class _Walker:
         return self.repository.read(blob) if blob else None
 
 
-def _domain(content: bytes | None) -> object:
-    return top_level(content or b"").get("domain")
+def _domain(spec: Path, read: Reader) -> object:
+    """The dataset's name, which a spec may leave to its parent."""
+    for _ in range(MOST_PARENTS):
+        fields = top_level(read(spec) or b"")
+        parents = texts_in(fields.get("parent"))
+        if "domain" in fields or not parents:
+            return fields.get("domain")
+        spec = normal(spec.parent / parents[0])
+    return None

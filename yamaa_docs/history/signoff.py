@@ -18,7 +18,9 @@ from yamaa_docs.history.records import (
     read_record,
 )
 from yamaa_docs.history.revisions import Past
-from yamaa_docs.support.problems import InputError, Problem
+from yamaa_docs.spec.load import Entry
+from yamaa_docs.support.files import normal
+from yamaa_docs.support.problems import InputError, Problem, relative
 
 NOT_REVIEWED, IN_REVIEW, APPROVED = "Not reviewed", "In review", "Approved"
 NEEDS_REWORK, LAPSED = "Needs rework", "Changed since sign-off"
@@ -27,9 +29,13 @@ STATUSES = (NEEDS_REWORK, LAPSED, NOT_REVIEWED, IN_REVIEW, APPROVED)
 
 
 class Claim(NamedTuple):
-    """A record that may be a spec's. One whose own spec is gone counts only if it fits."""
+    """A record that may be a spec's. `named` is the file that it was made for.
+
+    One that is not certain counts only if the records of that file fit the spec.
+    """
 
     record: Record
+    named: str
     is_certain: bool
     is_beside: bool
 
@@ -71,33 +77,43 @@ class Archive:
         self.problems: list[Problem] = []
         self._in = functools.cache(self._read)
         self._orphans = [
-            record
+            (record, named)
             for folder in known_folders
-            for record in self._in(folder.parent)[0]
-            if record.of == MAPPING_SPEC and not os.path.exists(folder.parent / record.spec)
+            for record, named in self._of_specs(folder.parent)
+            if not os.path.exists(named)
         ]
 
     def of_benchmark(self, folder: Path) -> Evidence:
         records, damaged = self._in(folder)
-        return Evidence([Claim(r, True, True) for r in records if r.of == BENCHMARK], damaged)
+        return Evidence([Claim(r, "", True, True) for r in records if r.of == BENCHMARK], damaged)
 
-    def of_spec(self, path: Path, past: Past) -> Evidence:
-        records, damaged = self._in(path.parent)
-        claims = [
-            Claim(record, record.spec == path.name and not past.is_name_reused, True)
-            for record in records
-            if record.of == MAPPING_SPEC
-            and (record.spec == path.name or not os.path.exists(path.parent / record.spec))
-        ]
+    def of_spec(self, entry: Entry, past: Past) -> Evidence:
+        path, home = entry.path, home_of(entry)
         former = {past.root / revision.entry for revision in past.revisions if past.root} - {path}
-        for old in sorted(former):
-            left_behind, damaged_there = self._in(old.parent)
-            moved = (r for r in left_behind if r.of == MAPPING_SPEC and r.spec == old.name)
-            # Another spec may since have taken the old name.
-            claims += (Claim(record, not os.path.exists(old), False) for record in moved)
-            damaged = [*damaged, *damaged_there]
-        claims += (Claim(record, False, False) for record in self._orphans)
+
+        def may_be_ours(named: Path) -> bool:
+            """Its spec is gone, and history does not show that to have been another one."""
+            is_known = past.root and past.revisions and relative(named, past.root) in past.departed
+            return not is_known and not os.path.exists(named)
+
+        claims, damaged = [], self._in(home)[1]
+        for record, named in self._of_specs(home):
+            if named == path or named in former or may_be_ours(named):
+                is_certain = not past.is_name_reused if named == path else named in former
+                # Another spec may since have taken an old name.
+                is_certain = is_certain and (named == path or not os.path.exists(named))
+                claims.append(Claim(record, str(named), is_certain, named not in former))
+        for old in sorted(former) if home == path.parent else ():
+            left_behind = (record for record, named in self._of_specs(old.parent) if named == old)
+            claims += (Claim(r, str(old), not os.path.exists(old), False) for r in left_behind)
+            damaged = [*damaged, *self._in(old.parent)[1]]
+        orphans = ((record, named) for record, named in self._orphans if may_be_ours(named))
+        claims += (Claim(record, str(named), False, False) for record, named in orphans)
         return Evidence(claims, damaged)
+
+    def _of_specs(self, home: Path) -> list[tuple[Record, Path]]:
+        records = (record for record in self._in(home)[0] if record.of == MAPPING_SPEC)
+        return [(record, normal(home / record.spec)) for record in records]
 
     def _read(self, beside: Path) -> tuple[list[Record], list[str]]:
         try:
@@ -115,13 +131,28 @@ class Archive:
         return records, damaged
 
 
+def home_of(entry: Entry) -> Path:
+    """Where a spec's records are kept: beside it, or in its study if other studies may share it."""
+    if entry.project and not entry.path.is_relative_to(entry.project.parent):
+        return entry.project.parent
+    return entry.path.parent
+
+
 def standing(evidence: Evidence, of: str, name: str, digest: str, needed: int) -> Standing:
     # Of a review that was recorded twice, keep the record that holds what was signed.
     claims = sorted(evidence.claims, key=lambda claim: claim.record.signed is not None)
+    fits = {
+        claim.named
+        for claim in claims
+        if claim.record.digest == digest or (claim.is_beside and claim.record.name == name)
+    }
+    # A record that only seems to be this spec's never outvotes its reviewer's own with an approval.
+    sure_of = {claim.record.person for claim in claims if claim.is_certain}
     fitting = {
         repr(record): record
-        for record, is_certain, is_beside in claims
-        if is_certain or record.digest == digest or (is_beside and record.name == name)
+        for record, named, is_certain, _ in claims
+        if is_certain
+        or (named in fits and (record.decision == REJECT or record.person not in sure_of))
     }
     # At the same instant, a rejection counts as the later decision.
     records = sorted(fitting.values(), key=lambda r: (moment(r.decided), r.decision == REJECT))

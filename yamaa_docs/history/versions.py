@@ -6,13 +6,12 @@ from dataclasses import dataclass
 from pathlib import Path
 from typing import Any
 
-from yamaa_docs.diff import MALFORMED
 from yamaa_docs.history.git import Commit
 from yamaa_docs.history.revisions import Past, Revision
 from yamaa_docs.spec import engine
 from yamaa_docs.spec.definition import digest_of
 from yamaa_docs.spec.load import Entry, Loaded, define
-from yamaa_docs.spec.model import Dataset
+from yamaa_docs.spec.model import MALFORMED, Dataset
 from yamaa_docs.spec.reads import Reads
 from yamaa_docs.spec.references import from_disk, top_level
 from yamaa_docs.support.cache import Cache, key_of
@@ -77,12 +76,13 @@ def _resolve(revision: Revision, past: Past, model: str | None) -> Any:
     """The definition at a revision, or the reason that it has none."""
     with tempfile.TemporaryDirectory() as name:
         tree = Path(name).resolve()
+        # A spec that stands alone needs none of its folders, which are slow to make and remove.
+        folder = os.path.dirname(revision.entry) if len(revision.blobs) == 1 else ""
+        placed = {path: tree / os.path.relpath(path, folder or ".") for path, _ in revision.blobs}
         for path, blob in revision.blobs:
-            os.makedirs((tree / path).parent, exist_ok=True)
-            (tree / path).write_bytes(past.content(blob))
-        entry = Entry(
-            tree / revision.entry, tree / revision.project if revision.project else None, model
-        )
+            os.makedirs(placed[path].parent, exist_ok=True)
+            placed[path].write_bytes(past.content(blob))
+        entry = Entry(placed[revision.entry], placed.get(revision.project or ""), model)
         try:
             resolved = engine.resolve(entry.path, entry.project)
             producers = (r for r in resolved.resources if r["role"] == "producer_schema")

@@ -4,7 +4,7 @@ from collections import defaultdict
 from collections.abc import Callable
 from typing import NamedTuple
 
-from yamaa_docs.diff import ADDED, CHANGED, MALFORMED, REMOVED, Change, compare, differences
+from yamaa_docs.diff import ADDED, CHANGED, REMOVED, Change, compare, differences
 from yamaa_docs.prose import records
 from yamaa_docs.prose.checks import checks_of
 from yamaa_docs.prose.derivations import TYPE_NAMES
@@ -33,7 +33,7 @@ from yamaa_docs.prose.phrase import (
     value,
 )
 from yamaa_docs.prose.variables import Prose, template_names
-from yamaa_docs.spec.model import Column, Data
+from yamaa_docs.spec.model import MALFORMED, Column, Data
 from yamaa_docs.support.counting import counted
 
 _TITLES = {

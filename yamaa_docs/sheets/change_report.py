@@ -96,7 +96,7 @@ def _section(pair: Pair, lineage_of: Callable[[str], Lineage]) -> Section | None
     if not (old and new):
         when = "the earlier revision" if new else "the later revision" if old else "either revision"
         note = f"The engine cannot read {when}, so no comparison is possible."
-        return Section(domain, side.path, CHANGED, note, [])
+        return Section(domain, side.path, "not compared", note, [])
     prose = Prose(new)
     items = [
         Item(one, [str(node) for node in _dependants(one.change, prose, lineage_of(side.group))])

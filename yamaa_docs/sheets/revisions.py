@@ -33,12 +33,15 @@ def history_sheet(
     for version, described in zip(versions, changes, strict=True):
         commit = version.commit
         approvals = standing.approvals_of(version.dataset.digest) if version.dataset else []
+        account = _account(version, described, is_first, gap)
+        if commit is None and is_first and len(versions) > 1:
+            account = "Not committed, or it uses a file that the repository does not hold."
         sheet.add(
             "field/domain",
             version_name(version),
             commit and commit.date,
             commit and commit.author,
-            stacked([commit and commit.subject, _account(version, described, is_first, gap)]),
+            stacked([commit and commit.subject, account]),
             stacked(record.reviewer for record in approvals),
             stacked(f"Approved {r.date}, as worded by {r.worded_by}" for r in approvals),
             key=f"version/{version.number or 'working'}",

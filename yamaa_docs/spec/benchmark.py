@@ -31,13 +31,21 @@ class Benchmark:
     r_entries: list[Entry] = field(default_factory=list)
     others: list[Entry] = field(default_factory=list)
     problems: list[Problem] = field(default_factory=list)
+    excluded: list[Path] = field(default_factory=list)
+    has_define: bool = False
+
+    def leave_out(self, files: list[Path]) -> None:
+        self.excluded = files
+        for entries in (self.entries, self.r_entries, self.others):
+            entries[:] = [entry for entry in entries if entry.path not in files]
 
     def file(self, *names: str) -> Path | None:
         """A file or folder of the benchmark in any letter case, unless it links outside."""
         path: Path | None = self.folder
         for name in names:
             path = path and child(path, name)
-        return path if path and is_inside(path, self.folder) else None
+        is_usable = path and path not in self.excluded and is_inside(path, self.folder)
+        return path if is_usable else None
 
     def files_in(self, name: str) -> list[Path]:
         folder = self.file(name)
@@ -96,6 +104,7 @@ def read_benchmark(folder: Path) -> Benchmark:
         benchmark.problems.append(error.problem)
         settings = {}
     benchmark.model = MODELS.get(str(settings.get("standard")).lower())
+    benchmark.has_define = "define" in settings
     benchmark.concerns = texts_in(_lowered(settings.get("review")).get("concerns"))
     lifecycle = str(settings.get("lifecycle") or "draft").strip().lower()
     if lifecycle in LIFECYCLES:

@@ -64,4 +64,5 @@ def _is_unused_fragment(path: Path) -> bool:
     if re.search(rb"^domain:", content, re.M):
         return False
     fields = top_level(content)
-    return fields.get("type") == "spec" and not {"domain", "output", "parent"} & set(fields)
+    own = {"domain", "keys", "output", "parent"} & {name.lower() for name in fields}
+    return fields.get("type") == "spec" and not own

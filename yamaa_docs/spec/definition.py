@@ -46,8 +46,9 @@ def digest_of(content: object) -> str:
 
 def portable_path(written: str) -> str:
     """A data file's path without the part that only says where the spec itself is."""
-    if PureWindowsPath(written).anchor:
-        return PureWindowsPath(written).name
+    if (path := PureWindowsPath(written)).anchor:
+        # The folder is not published, but pointing at another one must still count as a change.
+        return f"[folder {digest_of(str(path.parent))[:8]}]/{path.name}"
     return re.sub(r"^(\.\./)+", "", posixpath.normpath(written))
 
 

@@ -12,11 +12,12 @@ from yamaa_docs.spec.benchmark import Benchmark, marker_of, read_benchmark
 from yamaa_docs.spec.classify import YAML_SUFFIXES, datasets_among, kind_of, layers_under
 from yamaa_docs.spec.load import Entry
 from yamaa_docs.spec.project import read_project
-from yamaa_docs.support.files import normal, slug
+from yamaa_docs.support.files import files_under, normal, slug
 from yamaa_docs.support.problems import Problem, relative
 
 # Site-wide pages and files, which no benchmark, study or spec may displace.
 RESERVED_NAMES = ("assets", "review-status", "submission-readiness", "how-to-review", "index.md")
+_BENCHMARK_PARTS = ("input", "expected", "signoffs")
 
 
 @dataclass(frozen=True)
@@ -70,12 +71,11 @@ class _Search:
     def run(self) -> Found:
         for written in self.options.sources:
             self.add_source(normal(self.options.root / written))
-        taken = [e.path for u in self.units.values() if u.is_study for e in u.entries]
-        known = {*taken, *layers_under(taken)} if self.loose else set()
+        grouped = [unit for unit in self.units.values() if unit.benchmark or unit.is_study]
+        members = {entry.path for unit in grouped for entry in unit.entries}
+        known = {*members, *layers_under(list(members))} if self.loose else set()
         for path in datasets_among([path for path in self.loose if path not in known]):
             self.add_spec(path, self.loose[path])
-        grouped = (u for u in self.units.values() if u.benchmark or u.is_study)
-        members = {entry.path for unit in grouped for entry in unit.entries}
         units = [unit for unit in self.units.values() if unit.path not in members]
         self.found.units = self.named_apart(units)
         return self.found
@@ -92,6 +92,10 @@ class _Search:
             self.add_benchmark(source.parent, source.parent)
         elif kind_of(source) == "project":
             self.add_study(source, source)
+            if not self.units[source].entries:
+                self.complain(
+                    source, "the project lists no spec. Add them under sdtm, send or adam."
+                )
         else:
             self.add_spec(source, source)
 
@@ -108,12 +112,11 @@ class _Search:
             if "signoffs" in folders:
                 self.found.signoff_folders.append(folder / "signoffs")
             if marker := next((n for n in names if n.lower() == "benchmark.yaml"), None):
-                folders.clear()
-                if is_excluded(Path(parent, marker), ""):
-                    continue
-                self.add_benchmark(folder, source)
-                yield folder
-                continue
+                if not is_excluded(Path(parent, marker), ""):
+                    self.add_benchmark(folder, source)
+                    yield folder
+                # Its own files are taken, but it may hold further specs and benchmarks.
+                folders[:], names = [f for f in folders if f.lower() not in _BENCHMARK_PARTS], []
             folders[:] = sorted(
                 f
                 for f in folders
@@ -124,11 +127,11 @@ class _Search:
                 if path.suffix.lower() not in YAML_SUFFIXES or is_excluded(Path(parent, name), ""):
                     continue
                 kind = kind_of(path) if name[0] != "." else None
-                if kind == "project":
+                if kind == "project" and self.units.keys().isdisjoint(path.parents):
                     self.add_study(path, source)
+                    yield from (entry.path for entry in self.units[path].entries)
                 elif kind == "spec":
                     self.loose[path] = source
-                if kind in ("project", "spec"):
                     yield path
 
     def excluder(self, source: Path) -> Callable[[Path, str], bool]:
@@ -147,6 +150,9 @@ class _Search:
 
     def add_benchmark(self, folder: Path, source: Path) -> None:
         benchmark = read_benchmark(folder)
+        if self.options.exclude:
+            is_excluded = self.excluder(source)
+            benchmark.leave_out([path for path in files_under(folder) if is_excluded(path, "")])
         entries = (*benchmark.others, *benchmark.entries)
         root = self.root_of(folder, source)
         self.units[folder] = Unit(slug(folder.name), folder, root, entries, benchmark)

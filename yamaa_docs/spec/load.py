@@ -8,8 +8,9 @@ from pathlib import Path
 from typing import Any, NamedTuple, Self
 
 from yamaa_docs.spec import engine
+from yamaa_docs.spec.classify import kind_of
 from yamaa_docs.spec.definition import Definition, portable_path, respelled, values_of
-from yamaa_docs.spec.model import Dataset
+from yamaa_docs.spec.model import MALFORMED, Dataset
 from yamaa_docs.spec.places import Place, find_places
 from yamaa_docs.spec.project import Project, read_project
 from yamaa_docs.spec.references import dependencies, from_disk, top_level
@@ -21,6 +22,7 @@ from yamaa_docs.support.problems import InputError, Problem, relative
 
 # A check reads no data, so it reports this of Parquet and SAS fields that a run finds typed.
 TYPES_NEED_DATA = "unknown_intermediate_driver_type"
+NOT_A_SPEC = 'this is not a yamaa spec, which begins with yamaa: "1.0" and type: spec.'
 
 
 @dataclass(frozen=True)
@@ -101,6 +103,15 @@ def load(entry: Entry, cache: Cache, key: str | None = None) -> Loaded:
     return Loaded.stored_as(entry, cache.remember(key or content_key(entry), lambda: _read(entry)))
 
 
+def load_unchecked(entry: Entry) -> Loaded | None:
+    """For a caller that goes on to run the spec, which checks it too. None if it is malformed."""
+    try:
+        loaded = Loaded.stored_as(entry, _read(entry, check=False))
+    except MALFORMED:
+        return None
+    return loaded if loaded.dataset else None
+
+
 def project_problems(path: Path) -> list[Problem]:
     """What only the whole project shows, such as two specs that write the same file."""
     issues = engine.check_project(path)
@@ -135,10 +146,14 @@ def define(entry: Entry, resolved: engine.Resolved) -> Definition:
     )
 
 
-def _read(entry: Entry) -> dict[str, Any]:
+def _read(entry: Entry, check: bool = True) -> dict[str, Any]:
     definition, resolved = None, engine.Resolved({}, [str(entry.path)], [], {})
-    issues = engine.check(entry.path, entry.project)
+    issues: list[engine.Issue] = []
     try:
+        # The engine's messages quote what it reads, and this may be a data file.
+        if not entry.confined_to and entry.path.is_file() and kind_of(entry.path) is None:
+            raise InputError(entry.path, NOT_A_SPEC)
+        issues = engine.check(entry.path, entry.project) if check else []
         resolved = engine.resolve(entry.path, entry.project)
         paths = (given["path"].lower() for given in resolved.spec["input"].values())
         if not all(path.endswith((".csv", ".xml")) for path in paths):

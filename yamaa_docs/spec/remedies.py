@@ -48,6 +48,10 @@ def _remedy(issue: Issue) -> str:
         return 'Put the version in quotes: yamaa: "1.0".'
     if issue.context.get("expected") == "root_class" and issue.context.get("actual") == "null":
         return "The file is empty. Write the spec, or remove the file."
+    if issue.context.get("expected") == "root_class":
+        return "This file, or one that it names under parent, include or schema, is not a spec."
+    if "needs a project file" in issue.message:
+        return "List every spec that uses it in the project file, or exclude the one that is not."
     return _BY_CONDITION.get(issue.condition, "")
 
 

@@ -13,7 +13,7 @@ from typing import NamedTuple
 
 from yamaa_docs.spec import engine
 from yamaa_docs.spec.benchmark import Benchmark
-from yamaa_docs.spec.load import Entry, Loaded, load
+from yamaa_docs.spec.load import Entry, Loaded, load, load_unchecked
 from yamaa_docs.spec.model import Data
 from yamaa_docs.spec.references import dependencies, from_disk
 from yamaa_docs.spec.remedies import problem_of
@@ -49,6 +49,22 @@ class Verification:
     ran_project_code: bool = False
 
 
+def load_and_verify(
+    benchmark: Benchmark, cache: Cache, run_project_code: bool
+) -> tuple[list[Loaded], Verification]:
+    """Every spec of a benchmark, in the order of its unit, and the outcome of running it."""
+    others = [load(entry, cache) for entry in benchmark.others]
+    # A run that succeeds has passed the engine's check, so the usual case is spared a second one.
+    if not benchmark.expected_error:
+        members = list(filter(None, map(load_unchecked, benchmark.entries)))
+        if len(members) == len(benchmark.entries):
+            result = verify(benchmark, members, run_project_code)
+            if result.outcome == REPRODUCED:
+                return [*others, *members], result
+    members = [load(entry, cache) for entry in benchmark.entries]
+    return [*others, *members], verify(benchmark, members, run_project_code)
+
+
 def verify(benchmark: Benchmark, members: list[Loaded], run_project_code: bool) -> Verification:
     """`members` are the benchmark's entries, in run order."""
     try:
@@ -70,6 +86,10 @@ def _verify(
     benchmark: Benchmark, members: list[Loaded], may_run_code: bool, expected: Data
 ) -> Verification:
     issues = [issue for member in members for issue in member.issues]
+    projects = {member.entry.project for member in members if member.entry.project}
+    if expected and not issues and not _escape(benchmark, members):
+        found = (issue for project in sorted(projects) for issue in engine.check_project(project))
+        issues = [issue for issue in found if issue.condition == expected["condition"]]
     if issues and expected:
         return _judge_refusal(issues, expected)
     if reason := _escape(benchmark, members):
@@ -77,7 +97,7 @@ def _verify(
     if issues:
         return Verification(REFUSED, "The engine refuses the spec, so it cannot be run.")
     calls_code = any(member.dataset and member.dataset.functions for member in members)
-    if reason := _cannot_run(benchmark, members, calls_code and not may_run_code):
+    if reason := _cannot_run(benchmark, members, calls_code and not may_run_code, expected):
         return Verification(NOT_RUN, reason)
     with tempfile.TemporaryDirectory() as name:
         copy = Path(name).resolve() / benchmark.folder.name
@@ -108,19 +128,25 @@ def _outside(name: str) -> str:
     )
 
 
-def _cannot_run(benchmark: Benchmark, members: list[Loaded], needs_consent: bool) -> str | None:
+def _cannot_run(
+    benchmark: Benchmark, members: list[Loaded], needs_consent: bool, expected: Data
+) -> str | None:
     if not members:
         return "It has no spec."
+    if benchmark.excluded:
+        return "Some of its files are excluded from the site."
     made: set[Path] = set()
-    for member in members:
+    # A missing input may be the very thing that a negative benchmark shows.
+    for member in members if expected.get("condition") != "resource_path_missing" else ():
         for path in member.files("input_data").values():
             if path not in made and not path.is_file():
                 return f"It has no data: {relative(path, benchmark.folder)} is not in its folder."
         made.update(member.files("output_data").values())
     if needs_consent:
         return "It calls project functions, which run only with the option run_project_code."
-    if not benchmark.expected_error and not any(expected_file(benchmark, m) for m in members):
-        return "It has no expected output to compare with."
+    if not benchmark.expected_error and not expected_file(benchmark, members[-1]):
+        name = members[-1].files("output_data")[""].name
+        return f"It has no expected output to compare with: expected/{name} is not in its folder."
     return None
 
 
@@ -128,8 +154,10 @@ def _run(benchmark: Benchmark, members: list[Loaded], copy: Path, expected: Data
     def moved(path: Path) -> Path:
         return copy / path.relative_to(benchmark.folder)
 
+    named = {resource.path for member in members for resource in member.resources}
     for path in files_under(benchmark.folder):
-        if path.is_file() and path.parent.name != "signoffs":
+        is_needed = str(path) in named or path.parent.name not in ("expected", "signoffs")
+        if is_needed and path.is_file():
             moved(path).parent.mkdir(parents=True, exist_ok=True)
             shutil.copyfile(path, moved(path))
     for member in members:
@@ -148,6 +176,8 @@ def _run(benchmark: Benchmark, members: list[Loaded], copy: Path, expected: Data
                 i._replace(file=i.file.replace(str(copy), str(benchmark.folder))) for i in issues
             ]
             return _judge_refusal(issues, expected) if expected else _failed(issues[0])
+    if expected and benchmark.has_define:
+        return Verification(NOT_RUN, "The dataset is built, but its define.xml is not made here.")
     if error_file := benchmark.expected_error:
         return _mismatch(
             error_file, f"The run succeeds, but should be refused with {expected['condition']}."
@@ -221,7 +251,8 @@ def _compare(member: Loaded, wanted: Path, made: Path) -> Verification:
         if old != new and not (column.type in ("int", "float") and _same_number(old, new))
     ]
     if not differences and expected.total == actual.total:
-        return Verification(REPRODUCED, f"The engine reproduces every value of {wanted.name}.")
+        what = "every value of" if expected.complete else "the spec's variables in"
+        return Verification(REPRODUCED, f"The engine reproduces {what} {wanted.name}.")
     result = _mismatch(wanted, _account(wanted.name, expected, actual, differences))
     result.differences = differences[:MOST_DIFFERENCES]
     return result

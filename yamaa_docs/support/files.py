@@ -33,13 +33,15 @@ def read_text(path: Path, limit: int = MAX_TEXT_BYTES) -> str:
 
 def write_whole(path: Path, content: bytes) -> None:
     """Write all of the file or none of it."""
-    path.parent.mkdir(parents=True, exist_ok=True)
+    if not os.path.isdir(path.parent):
+        path.parent.mkdir(parents=True, exist_ok=True)
     draft = path.with_name(f".{os.urandom(6).hex()}.part")
     try:
         draft.write_bytes(content)
         draft.replace(path)
-    finally:
+    except BaseException:
         draft.unlink(missing_ok=True)
+        raise
 
 
 def child(folder: Path, name: str) -> Path | None:

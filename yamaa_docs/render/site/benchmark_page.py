@@ -8,7 +8,7 @@ from urllib.parse import unquote
 
 from markupsafe import Markup
 
-from yamaa_docs.document import Dossier
+from yamaa_docs.document import Dossier, open_document
 from yamaa_docs.history.records import BENCHMARK
 from yamaa_docs.history.signoff import Standing, standing
 from yamaa_docs.options import Options
@@ -25,7 +25,7 @@ from yamaa_docs.sheets.revisions import status_lines
 from yamaa_docs.spec.benchmark import Benchmark
 from yamaa_docs.spec.definition import digest_of
 from yamaa_docs.spec.load import Entry, Loaded
-from yamaa_docs.spec.verify import Verification, verify
+from yamaa_docs.spec.verify import Verification, load_and_verify
 from yamaa_docs.support.counting import counted
 from yamaa_docs.support.files import MAX_MARKDOWN_BYTES, normal, read_text
 from yamaa_docs.support.problems import InputError, Problem, relative
@@ -55,10 +55,12 @@ def benchmark_bundle(dossier: Dossier, options: Options) -> Bundle:
     unit = dossier.unit
     benchmark = unit.benchmark
     assert benchmark
-    parts = PageParts(unit, dossier.members, unit.name, options)
+    loaded, verification = load_and_verify(benchmark, options.store, options.run_project_code)
+    pairs = zip(dossier.members, loaded, strict=True)
+    opened = [open_document(member, unit.root, options, one) for member, one in pairs]
+    parts = PageParts(unit, opened, unit.name, options)
     links, problems = parts.links, dossier.problems(parts.opened)
     entries = parts.loaded[len(benchmark.others) :]
-    verification = verify(benchmark, entries, options.run_project_code)
     previews = Previews(
         benchmark, parts.loaded, {v.document.domain: v.prefix for v in parts.views.values()}
     )

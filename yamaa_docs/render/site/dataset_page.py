@@ -38,11 +38,11 @@ class PageParts:
     """What every page of definitions has. The last member is the main one."""
 
     def __init__(
-        self, unit: Unit, members: tuple[Member, ...], folder: str, options: Options
+        self, unit: Unit, opened: list[Document | Loaded], folder: str, options: Options
     ) -> None:
         self.unit, self.folder, self.options = unit, folder, options
         self.links = Links(options, folder)
-        self.opened = [open_document(member, unit.root, options) for member in members]
+        self.opened = opened
         self.loaded = [o.loaded if isinstance(o, Document) else o for o in self.opened]
         self.documents = [o for o in self.opened if isinstance(o, Document)]
         self.sources = Sources(self.loaded, unit.root, self.links)
@@ -130,7 +130,7 @@ def dataset_bundle(
     lineage: list[LineageView],
     options: Options,
 ) -> Bundle:
-    parts = PageParts(unit, (member,), folder, options)
+    parts = PageParts(unit, [open_document(member, unit.root, options)], folder, options)
     dataset = parts.loaded[0].dataset
     title = parts.loaded[0].domain + (f": {dataset.label}" if dataset and dataset.label else "")
     bundle = parts.bundle(

@@ -15,6 +15,7 @@ from yamaa_docs.render.site.links import Links
 from yamaa_docs.render.workbook import PURPOSES
 from yamaa_docs.sheets.readiness import Readiness, readiness
 from yamaa_docs.sheets.table import Row, Sheet
+from yamaa_docs.spec.classify import kind_of
 from yamaa_docs.spec.load import Loaded
 from yamaa_docs.support.counting import counted
 from yamaa_docs.support.files import is_inside, read_text
@@ -71,7 +72,7 @@ class Sources:
         for member in reversed(members):
             for path, role in _roles(member).items():
                 folder = member.entry.confined_to
-                if folder is None or is_inside(path, folder):
+                if is_inside(path, folder) if folder else kind_of(path) == "spec":
                     self.roles.setdefault(path, role)
         self.numbers = {str(path): number for number, path in enumerate(self.roles)}
         self.cited: dict[str, set[int]] = defaultdict(set)

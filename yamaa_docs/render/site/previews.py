@@ -91,7 +91,9 @@ class Previews:
         suffix = path.suffix.lower()
         is_readable = suffix == ".csv" or (suffix in TABLE_SUFFIXES and (fields or owner))
         try:
-            if is_readable:
+            if path in self.benchmark.excluded:
+                preview.note = "This file is excluded from the site."
+            elif is_readable:
                 preview.table = read_table(path, MOST_ROWS, fields, declared)
             else:
                 preview.note = "This file is not shown as a table."
