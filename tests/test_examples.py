@@ -108,3 +108,7 @@ def test_study_runs_and_writes_define_xml(tmp_path):
     for section in sections:
         project.submission(section, created="2026-07-01T00:00:00").save()
         assert (copy / "data" / section / "define.xml").stat().st_size
+
+
+def test_no_example_carries_a_sign_off():
+    assert not [*ROOT.glob("benchmarks/**/signoffs"), *ROOT.glob("studies/**/signoffs")]

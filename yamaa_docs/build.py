@@ -26,7 +26,7 @@ from yamaa_docs.spec.references import dependencies, from_disk
 from yamaa_docs.support.cache import Cache, key_of
 from yamaa_docs.support.files import content_hash, files_under
 from yamaa_docs.support.problems import Problem
-from yamaa_docs.support.workers import collecting_rarely, run_all
+from yamaa_docs.support.workers import run_all
 
 STYLES, SCRIPT = "assets/yamaa-docs.css", "assets/yamaa-docs.js"
 
@@ -53,7 +53,6 @@ class Site:
         return {path for e in entries for path in dependencies(e.path, e.project, from_disk)}
 
 
-@collecting_rarely()
 def build_site(options: Options, study_workbooks_later: bool = False) -> Site:
     """A study's workbooks need all of it, so `mkdocs serve` makes them only when asked for."""
     dossiers, problems = gather(options)

@@ -1,6 +1,8 @@
 """The command line. Each command imports only what it needs, when it runs."""
 
+import atexit
 import dataclasses
+import gc
 import os
 import sys
 from collections.abc import Callable
@@ -12,7 +14,7 @@ import click
 from yamaa_docs import __version__
 from yamaa_docs.options import LEAST, Options
 from yamaa_docs.support.problems import InputError, Problem
-from yamaa_docs.support.workers import WorkerError
+from yamaa_docs.support.workers import WorkerError, collecting_rarely
 
 type Command = Callable[..., Any]
 
@@ -75,6 +77,9 @@ def main() -> None:
 
     A PATH is a folder, a project file or a spec file.
     """
+    click.get_current_context().with_resource(collecting_rarely())
+    # Spares the exit a last collection of everything that was imported.
+    atexit.register(gc.freeze)
     for stream in (sys.stdout, sys.stderr):
         if hasattr(stream, "reconfigure"):
             stream.reconfigure(encoding="utf-8", errors="backslashreplace")

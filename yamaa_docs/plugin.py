@@ -18,7 +18,7 @@ from mkdocs.structure.pages import Page
 from yamaa_docs.options import LEAST, Options
 from yamaa_docs.support.files import write_whole
 from yamaa_docs.support.problems import Problem, relative
-from yamaa_docs.support.workers import WorkerError
+from yamaa_docs.support.workers import WorkerError, collecting_rarely
 
 if TYPE_CHECKING:
     from mkdocs.livereload import LiveReloadServer
@@ -95,6 +95,7 @@ class YamaaDocsPlugin(BasePlugin):  # type: ignore[type-arg,no-untyped-call]
         if config.nav is not None and f"{SPECS}/index.md" not in str(config.nav):
             config.nav.append({"Specifications": f"{SPECS}/index.md"})
 
+    @collecting_rarely()
     def on_files(self, files: Files, /, *, config: MkDocsConfig) -> Files:
         from yamaa_docs.build import build_site
 

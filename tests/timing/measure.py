@@ -3,6 +3,7 @@
 Every time is of a whole command in a new process. Compare figures only within one run.
 """
 
+import compileall
 import os
 import shutil
 import socket
@@ -14,7 +15,7 @@ import time
 import urllib.request
 from pathlib import Path
 
-from tests.helpers import BENCHMARKS, commit
+from tests.helpers import BENCHMARKS, ROOT, commit
 from tests.timing import repositories
 from tests.timing.repositories import relabel
 
@@ -181,6 +182,8 @@ def commands(scratch):
 
 
 if __name__ == "__main__":
+    # As installing does, and as has been done for the libraries that we are compared with.
+    compileall.compile_dir(ROOT / "yamaa_docs", quiet=1)
     parts = {part.__name__: part for part in (builds, scale, serve, growth, commands)}
     for name in sys.argv[1:] or parts:
         with tempfile.TemporaryDirectory() as folder:
