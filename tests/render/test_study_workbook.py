@@ -169,9 +169,9 @@ def test_two_studies_each_with_an_adsl(tmp_path):
 def test_a_parent_outside_the_folder_of_the_study(tmp_path):
     own, flag = SPEC.split("  - name: OLDFL")
     write(
-        tmp_path / "shared/base.yaml", f'yamaa: "1.0"\ntype: spec\ncolumns:\n  - name: OLDFL{flag}'
+        tmp_path / "common/base.yaml", f'yamaa: "1.0"\ntype: spec\ncolumns:\n  - name: OLDFL{flag}'
     )
-    make_study(tmp_path / "s", adsl=own + "parent: ../shared/base.yaml\n")
+    make_study(tmp_path / "s", adsl=own + "parent: ../common/base.yaml\n")
     books = both(tmp_path, "s")
     assert variables(books["s-1.xlsx"]["ADSL"])[-1]["Variable Label"] == "Elderly Flag"
     assert variables(books["s-1-adam-p21.xlsx"]["Variables"])[-1]["Method"] == "MT.ADSL.OLDFL"
