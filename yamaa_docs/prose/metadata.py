@@ -111,7 +111,9 @@ def _long_form(fields: Fields, name: str, short: str) -> Fields:
 
 
 def _authored(text: str) -> Phrase:
-    return stacked(text.strip().splitlines())
+    """Indentation becomes no-break spaces, which no renderer drops."""
+    lines = ((line, line.lstrip(" ")) for line in text.strip().splitlines())
+    return stacked("\xa0" * (len(line) - len(rest)) + rest for line, rest in lines)
 
 
 def _method(fields: Fields, w: Wording) -> Phrase:
