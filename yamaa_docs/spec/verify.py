@@ -101,7 +101,7 @@ def _verify(
         return Verification(NOT_RUN, reason)
     with tempfile.TemporaryDirectory() as name:
         copy = Path(name).resolve() / benchmark.folder.name
-        with _importable(copy) if calls_code else contextlib.nullcontext():
+        with _importable(copy, benchmark.folder) if calls_code else contextlib.nullcontext():
             result = _run(benchmark, members, copy, expected)
     result.ran_project_code = calls_code
     return result
@@ -194,10 +194,15 @@ def _run(benchmark: Benchmark, members: list[Loaded], copy: Path, expected: Data
 
 
 @contextlib.contextmanager
-def _importable(folder: Path) -> Iterator[None]:
-    """Let the engine import a benchmark's code, and forget it before the next one's."""
+def _importable(folder: Path, source: Path) -> Iterator[None]:
+    """Let the engine import from the copy of a benchmark, and forget that code afterwards."""
     saved = list(sys.path)
     sys.path[:0] = [str(folder), str(folder / "python")]
+    # A module of the same name that is already loaded would run in place of the benchmark's.
+    own = {path.stem for place in (source, source / "python") for path in place.glob("*.py")}
+    hidden = {
+        name: sys.modules.pop(name) for name in own - sys.stdlib_module_names if name in sys.modules
+    }
     try:
         yield
     finally:
@@ -205,6 +210,7 @@ def _importable(folder: Path) -> Iterator[None]:
         for name, module in list(sys.modules.items()):
             if str(getattr(module, "__file__", "")).startswith(str(folder)):
                 del sys.modules[name]
+        sys.modules.update(hidden)
 
 
 def _failed(issue: engine.Issue) -> Verification:
