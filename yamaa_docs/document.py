@@ -48,7 +48,7 @@ class Dossier:
     def problems(self, opened: "list[Document | Loaded]") -> list[Problem]:
         """What is wrong with the specs. A negative benchmark is meant to be refused."""
         benchmark = self.unit.benchmark
-        loaded = [one.loaded if isinstance(one, Document) else one for one in opened]
+        loaded = [loaded_of(one) for one in opened]
         own = [problem for one in opened for problem in one.problems]
         if benchmark is None:
             return own
@@ -146,6 +146,10 @@ def open_document(
     """The document, or for a refused spec only what was loaded."""
     loaded = loaded or member.load(options)
     return Document(loaded, loaded.dataset, member, root, options) if loaded.dataset else loaded
+
+
+def loaded_of(opened: Document | Loaded) -> Loaded:
+    return opened.loaded if isinstance(opened, Document) else opened
 
 
 class Opened(NamedTuple):

@@ -5,13 +5,13 @@ import textwrap
 
 import click
 
-from yamaa_docs.document import Document, Dossier, gather, open_unit
+from yamaa_docs.document import Document, Dossier, gather, loaded_of, open_unit
 from yamaa_docs.history.records import BENCHMARK
 from yamaa_docs.history.signoff import APPROVED, standing
 from yamaa_docs.options import Options
 from yamaa_docs.sheets.readiness import readiness
 from yamaa_docs.spec.definition import digest_of
-from yamaa_docs.spec.verify import verify
+from yamaa_docs.spec.verify import REFUSED, verify
 from yamaa_docs.support.problems import Problem, relative
 from yamaa_docs.support.workers import run_all
 
@@ -32,8 +32,8 @@ def _check_unit(
     problems, report = [*dossier.problems(opened), *refusals], []
     benchmark = dossier.unit.benchmark
     for one in opened:
-        loaded = one.loaded if isinstance(one, Document) else one
-        status = one.standing.status if isinstance(one, Document) else "Refused"
+        loaded = loaded_of(one)
+        status = one.standing.status if isinstance(one, Document) else REFUSED
         report.append(f"{loaded.domain} ({relative(loaded.entry.path, options.root)}): {status}\n")
         if not isinstance(one, Document):
             continue
@@ -42,7 +42,7 @@ def _check_unit(
             message = f"the mapping spec of {one.domain} is not approved: {status}."
             problems.append(Problem(str(loaded.entry.path), None, message))
     if benchmark:
-        members = [one.loaded if isinstance(one, Document) else one for one in opened]
+        members = [loaded_of(one) for one in opened]
         digest = digest_of(benchmark.reviewed_content(members))
         review = standing(dossier.reviews, BENCHMARK, dossier.unit.name, digest, options.approvals)
         report.append(f"  benchmark review: {review.status}\n")

@@ -15,7 +15,7 @@ from yamaa_docs.options import Options
 from yamaa_docs.render.markdown import report_markdown
 from yamaa_docs.sheets.change_report import Pair, Report, Side, report_of
 from yamaa_docs.spec.classify import layers_under
-from yamaa_docs.spec.discover import discover, repository_of
+from yamaa_docs.spec.discover import discover, real_source, repository_of
 from yamaa_docs.spec.load import content_key, load
 from yamaa_docs.support.cache import Cache
 from yamaa_docs.support.files import normal
@@ -26,8 +26,7 @@ from yamaa_docs.support.workers import run_all
 def diff(
     options: Options, before: str, after: str | None, form: str, out: Path | None
 ) -> list[Problem]:
-    sources = [normal(options.root / source) for source in options.sources]
-    sources = [s.resolve() if s.is_dir() else s.parent.resolve() / s.name for s in sources]
+    sources = [real_source(normal(options.root / source)) for source in options.sources]
     roots = {repository_of(source) for source in sources}
     root = roots.pop()
     if root is None or roots:

@@ -12,6 +12,7 @@ from yamaa_docs.history.review_file import Review, Verdict, read_review
 from yamaa_docs.history.signoff import home_of
 from yamaa_docs.options import Options
 from yamaa_docs.spec.definition import digest_of
+from yamaa_docs.spec.model import Data
 from yamaa_docs.spec.project import read_project
 from yamaa_docs.support.files import slug
 from yamaa_docs.support.problems import InputError, Problem, relative
@@ -50,10 +51,7 @@ def record_review(options: Options, file: Path) -> list[Problem]:
     dossier = _reviewed(dossiers, review, file, options)
     unit, pending = dossier.unit, list[Pending]()
     if verdict := review.benchmark:
-        assert unit.benchmark
-        content = unit.benchmark.reviewed_content(
-            [member.load(options) for member in dossier.members]
-        )
+        content = _benchmark_content(dossier, options)
         digest = verdict.digests[""]
         is_current = digest_of(content) == digest
         record = _record(
@@ -61,8 +59,7 @@ def record_review(options: Options, file: Path) -> list[Problem]:
         )
         pending.append((record, unit.path, is_current))
     if verdict := review.mapping_spec:
-        opened = (open_document(member, unit.root, options) for member in dossier.members)
-        documents = {o.domain: o for o in opened if isinstance(o, Document)}
+        documents = {d.domain: d for d in _documents(dossier, options)}
         for domain in verdict.digests:
             if domain not in documents:
                 raise InputError(
@@ -102,17 +99,21 @@ def _names_of(dossier: Dossier) -> set[str]:
     return {slug(name).lower() for name in names}
 
 
+def _benchmark_content(dossier: Dossier, options: Options) -> Data:
+    assert dossier.unit.benchmark
+    return dossier.unit.benchmark.reviewed_content([m.load(options) for m in dossier.members])
+
+
+def _documents(dossier: Dossier, options: Options) -> list[Document]:
+    opened = (open_document(member, dossier.unit.root, options) for member in dossier.members)
+    return [one for one in opened if isinstance(one, Document)]
+
+
 def _holds(dossier: Dossier, review: Review, options: Options) -> bool:
-    unit = dossier.unit
-    if review.benchmark and unit.benchmark:
-        content = unit.benchmark.reviewed_content(
-            [member.load(options) for member in dossier.members]
-        )
-        return digest_of(content) == review.benchmark.digests[""]
-    opened = (open_document(member, unit.root, options) for member in dossier.members)
-    known = {
-        v.dataset.digest for o in opened if isinstance(o, Document) for v in o.versions if v.dataset
-    }
+    if review.benchmark and dossier.unit.benchmark:
+        return digest_of(_benchmark_content(dossier, options)) == review.benchmark.digests[""]
+    versions = (v for document in _documents(dossier, options) for v in document.versions)
+    known = {v.dataset.digest for v in versions if v.dataset}
     return bool(review.mapping_spec and known >= set(review.mapping_spec.digests.values()))
 
 

@@ -1,7 +1,7 @@
 """An origin for a variable that declares none."""
 
 from yamaa_docs.prose.variables import Prose
-from yamaa_docs.spec.model import Operation, expression
+from yamaa_docs.spec.model import SELF, Operation, expression
 from yamaa_docs.spec.names import VALUE
 from yamaa_docs.spec.parser import Ref, reference
 from yamaa_docs.spec.reads import Placed, copied_name
@@ -38,7 +38,7 @@ def _origins(placed: Placed, prose: Prose) -> list[str]:
         behind = inferred_origins(source.name, prose) or [UNCERTAIN]
         return [DERIVED] if is_recode and behind not in ([COLLECTED], [UNCERTAIN]) else behind
     lookup = dataset.lookups.get(source.dataset)
-    if lookup and (lookup.dataset == "SELF" or _is_calculated(lookup.derivations.get(source.name))):
+    if lookup and (lookup.dataset == SELF or _is_calculated(lookup.derivations.get(source.name))):
         return [DERIVED]
     if is_adam:
         return [PREDECESSOR]

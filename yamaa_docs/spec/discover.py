@@ -51,6 +51,11 @@ def discover(options: Options) -> Found:
     return _Search(options).run()
 
 
+def real_source(source: Path) -> Path:
+    """Links among folders are followed, but a linked file keeps its own name and place."""
+    return source.resolve() if source.is_dir() else source.parent.resolve() / source.name
+
+
 def repository_of(path: Path) -> Path | None:
     folder, below = str(path), None
     while folder != below:
@@ -84,7 +89,7 @@ class _Search:
         if not source.exists():
             self.complain(source, "there is no such file or folder. Correct the source's path.")
             return
-        source = source.resolve() if source.is_dir() else source.parent.resolve() / source.name
+        source = real_source(source)
         if source.is_dir():
             if not sum(1 for _ in self.add_folder(source)):
                 self.complain(source, "no yamaa spec was found here. Check the path and exclude.")

@@ -86,14 +86,15 @@ def _verify(
     benchmark: Benchmark, members: list[Loaded], may_run_code: bool, expected: Data
 ) -> Verification:
     issues = [issue for member in members for issue in member.issues]
-    projects = {member.entry.project for member in members if member.entry.project}
-    if expected and not issues and not _escape(benchmark, members):
-        found = (issue for project in sorted(projects) for issue in engine.check_project(project))
-        issues = [issue for issue in found if issue.condition == expected["condition"]]
     if issues and expected:
         return _judge_refusal(issues, expected)
     if reason := _escape(benchmark, members):
         return Verification(NOT_RUN, reason)
+    if expected:
+        projects = {member.entry.project for member in members if member.entry.project}
+        found = (issue for project in sorted(projects) for issue in engine.check_project(project))
+        if meant := [issue for issue in found if issue.condition == expected["condition"]]:
+            return _judge_refusal(meant, expected)
     if issues:
         return Verification(REFUSED, "The engine refuses the spec, so it cannot be run.")
     calls_code = any(member.dataset and member.dataset.functions for member in members)

@@ -4,7 +4,7 @@ import json
 from typing import Any, NamedTuple
 
 from yamaa_docs import __version__
-from yamaa_docs.document import Document, Member, open_document
+from yamaa_docs.document import Document, Member, loaded_of, open_document
 from yamaa_docs.history import review_file
 from yamaa_docs.options import Options
 from yamaa_docs.render.site.definition import (
@@ -20,6 +20,7 @@ from yamaa_docs.render.site.page import Bundle, make_page
 from yamaa_docs.render.workbook import overall_status, page_workbook
 from yamaa_docs.spec.discover import Unit
 from yamaa_docs.spec.load import Loaded
+from yamaa_docs.spec.verify import REFUSED
 from yamaa_docs.support.problems import Problem
 
 
@@ -43,7 +44,7 @@ class PageParts:
         self.unit, self.folder, self.options = unit, folder, options
         self.links = Links(options, folder)
         self.opened = opened
-        self.loaded = [o.loaded if isinstance(o, Document) else o for o in self.opened]
+        self.loaded = [loaded_of(o) for o in self.opened]
         self.documents = [o for o in self.opened if isinstance(o, Document)]
         self.sources = Sources(self.loaded, unit.root, self.links)
         self.views: dict[Document, DefinitionView] = {}
@@ -61,7 +62,7 @@ class PageParts:
         file = f"{self.folder.rpartition('/')[2]}.xlsx"
         problems = list(dict.fromkeys(problems))
         views = list(self.views.values())
-        status = overall_status(self.documents) if self.is_whole else "Refused"
+        status = overall_status(self.documents) if self.is_whole else REFUSED
         review = review | {
             "format": review_file.FORMAT,
             "page": self.folder,
@@ -101,12 +102,9 @@ class PageParts:
                 "model": main.model if main else None,
                 "domain": self.loaded[-1].domain if self.loaded else "",
                 "status": status,
-                "datasets": [dataset_summary(o, self._view_of(o)) for o in self.opened],
+                "datasets": [dataset_summary(o, self.views) for o in self.opened],
             },
         )
-
-    def _view_of(self, opened: Document | Loaded) -> DefinitionView | None:
-        return self.views[opened] if isinstance(opened, Document) else None
 
     def _giscus(self) -> dict[str, str] | None:
         github, options = self.links.github, self.options

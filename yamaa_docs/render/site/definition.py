@@ -17,6 +17,7 @@ from yamaa_docs.sheets.readiness import Readiness, readiness
 from yamaa_docs.sheets.table import Row, Sheet
 from yamaa_docs.spec.classify import kind_of
 from yamaa_docs.spec.load import Loaded
+from yamaa_docs.spec.verify import REFUSED
 from yamaa_docs.support.counting import counted
 from yamaa_docs.support.files import is_inside, read_text
 from yamaa_docs.support.problems import InputError, Problem, relative
@@ -158,17 +159,20 @@ def search_html(views: list[DefinitionView]) -> str:
     )
 
 
-def dataset_summary(opened: Document | Loaded, view: DefinitionView | None) -> dict[str, Any]:
+def dataset_summary(
+    opened: Document | Loaded, views: dict[Document, DefinitionView]
+) -> dict[str, Any]:
     """What the listing pages say about a dataset."""
-    if not isinstance(opened, Document) or view is None:
+    if not isinstance(opened, Document):
         return {
             "domain": opened.domain,
-            "status": "Refused",
+            "status": REFUSED,
             "version": "",
             "reviewers": [],
             "readiness": None,
             "prefix": "",
         }
+    view = views[opened]
     return {
         "domain": opened.domain,
         "status": opened.standing.status,

@@ -9,7 +9,6 @@ from yamaa_docs.options import Options
 from yamaa_docs.spec.discover import repository_of
 from yamaa_docs.support.problems import relative
 
-SPECS = "specs"
 STATUS_PAGE, READINESS_PAGE, HELP_PAGE = "review-status", "submission-readiness", "how-to-review"
 CODELISTS_PAGE, VARIABLES_PAGE = "all-codelists", "all-variables"
 
@@ -50,19 +49,16 @@ class Links:
     @property
     def github(self) -> str | None:
         """The repository's address, if it is on GitHub."""
-        address = self.options.repo_url.rstrip("/").removesuffix(".git")
-        return (
-            address
-            if urlsplit(address).netloc.lower() in ("github.com", "www.github.com")
-            else None
-        )
+        is_github = urlsplit(self._repository).netloc.lower() in ("github.com", "www.github.com")
+        return self._repository if is_github else None
+
+    @property
+    def _repository(self) -> str:
+        return self.options.repo_url.rstrip("/").removesuffix(".git")
 
     @functools.cached_property
     def _edit_base(self) -> str:
-        repository, edit_uri = (
-            self.options.repo_url.rstrip("/").removesuffix(".git"),
-            self.options.edit_uri,
-        )
+        repository, edit_uri = self._repository, self.options.edit_uri
         if urlsplit(edit_uri).scheme:
             return edit_uri.rstrip("/") + "/"
         return f"{repository}/{edit_uri.strip('/')}/" if repository and edit_uri else ""
