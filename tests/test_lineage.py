@@ -4,8 +4,9 @@ import pytest
 
 from tests.helpers import STUDY, edit, write
 from yamaa_docs.document import gather
-from yamaa_docs.lineage import RECORDS, Lineage, Mismatch, Node
+from yamaa_docs.lineage import Lineage, Mismatch, Node
 from yamaa_docs.options import Options
+from yamaa_docs.spec.names import RECORDS
 
 DM = """\
 yamaa: "1.0"
@@ -58,7 +59,11 @@ def lineage_of(folder):
 
 
 def sources(lineage, dataset, name):
-    return {(str(node), role) for node, role in lineage.sources[Node(dataset, name)]}
+    return {
+        (str(node), role)
+        for node, role in lineage.sources[Node(dataset, name)]
+        if role != "records"
+    }
 
 
 @pytest.fixture
@@ -82,7 +87,7 @@ def test_a_schema_link_is_followed_whatever_the_path(folder):
 
 def test_a_name_alone_links_nothing(folder):
     edit(folder / "adsl.yaml", "path: dm.csv", "path: delivered/dm.csv")
-    (link,) = lineage_of(folder).sources[Node("ADSL", "AGE")]
+    link, _ = lineage_of(folder).sources[Node("ADSL", "AGE")]
     assert link.node == Node("dm.csv", "AGE", raw=True)
 
 
@@ -110,12 +115,13 @@ def test_an_aggregate(folder):
     }
 
 
-def test_a_filter_on_the_records_reaches_every_variable(folder):
+def test_a_filter_reaches_the_values_that_merged_records_give(folder):
     lineage = lineage_of(folder)
     assert ("DM.AGE", "filter") in sources(lineage, "ADSL", RECORDS)
     reached = lineage.dependants([Node("subjects.csv", "YEARS", raw=True)])
     assert reached[0] == Node("DM", "AGE")
-    assert {Node("ADSL", "OLDFL"), Node("ADSL", "TOTAL")} <= set(reached)
+    assert {Node("ADSL", RECORDS), Node("ADSL", "OLDFL")} <= set(reached)
+    assert Node("ADSL", "TOTAL") not in reached
     assert lineage.dependants([Node("ADSL", "AGE")]) == [Node("ADSL", "OLDFL")]
 
 

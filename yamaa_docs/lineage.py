@@ -7,27 +7,29 @@ from typing import NamedTuple
 
 from yamaa_docs.spec.load import Loaded
 from yamaa_docs.spec.model import Dataset
-from yamaa_docs.spec.names import VALUE
+from yamaa_docs.spec.names import ORDER, RECORDS, Role
 from yamaa_docs.spec.parser import Ref
-from yamaa_docs.spec.reads import Read, Reads, copied_name
+from yamaa_docs.spec.reads import Reads, copied_name, reads_of
+from yamaa_docs.spec.resolver import Read
 
-RECORDS = "*"
+_WHOLES = {RECORDS: "records", ORDER: "record order"}
 
 
 class Node(NamedTuple):
-    """A dataset's variable or, if `raw`, a field of a file. `RECORDS` stands for its records."""
+    """A dataset's variable or, if `raw`, a field of a file; or its `RECORDS` or `ORDER`."""
 
     dataset: str
     name: str
     raw: bool = False
 
     def __str__(self) -> str:
-        return f"{self.dataset} records" if self.name == RECORDS else f"{self.dataset}.{self.name}"
+        whole = _WHOLES.get(self.name)
+        return f"{self.dataset} {whole}" if whole else f"{self.dataset}.{self.name}"
 
 
 class Link(NamedTuple):
     node: Node
-    role: str
+    role: Role
 
 
 class Mismatch(NamedTuple):
@@ -55,16 +57,18 @@ class Lineage:
             if feed.raw:
                 self.raw_files.setdefault(feed.dataset, (domain, name))
         for dataset in self.datasets.values():
-            self._add(dataset, Reads(dataset))
+            self._add(dataset, reads_of(dataset))
 
     def dependants(self, start: Iterable[Node]) -> list[Node]:
-        """Every variable whose value can change with these, nearest first."""
+        """All that can change with these, nearest first.
+
+        Where a dataset's records can change, only the variables that look at other records are
+        among them: any other keeps its value on each record that stays.
+        """
         seen = dict.fromkeys(start)
         pending, given = list(seen), len(seen)
         for node in pending:
             reached = [link.node for link in self.uses.get(node, [])]
-            if node.name == RECORDS and node.dataset in self.datasets:
-                reached += (Node(node.dataset, n) for n in self.datasets[node.dataset].columns)
             fresh = [other for other in dict.fromkeys(reached) if other not in seen]
             seen |= dict.fromkeys(fresh)
             pending += fresh
@@ -78,19 +82,20 @@ class Lineage:
             if current.raw or current.dataset != node.dataset:
                 continue
             for source, role in self.sources.get(current, []):
-                if role == VALUE and source not in seen:
+                if role.is_direct and source not in seen:
                     seen.add(source)
                     found.append(source)
         return found[1:]
 
     def _add(self, dataset: Dataset, reads: Reads) -> None:
-        for name in (*dataset.columns, RECORDS):
+        for name in (*dataset.columns, RECORDS, ORDER):
             target = Node(dataset.domain, name)
-            for read in reads.of_records() if name == RECORDS else reads.of(name):
-                link = Link(self._node(dataset, read), read.role)
-                if link.node != target and link not in self.sources[target]:
-                    self.sources[target].append(link)
-                    self.uses[link.node].append(Link(target, read.role))
+            links = (Link(self._node(dataset, read), read.role) for read in reads.of(name))
+            for source, role in dict.fromkeys(links):
+                # No spec changes the records of a raw file, so they are not worth a line.
+                if source != target and not (source.raw and role == Role.RECORDS):
+                    self.sources[target].append(Link(source, role))
+                    self.uses[source].append(Link(target, role))
         self.mismatches += self._mismatches(dataset, reads)
 
     def _node(self, dataset: Dataset, read: Read) -> Node:
@@ -104,10 +109,13 @@ class Lineage:
             copied = {copied_name(placed) for placed in reads.placed(column.name)}
             match list(copied):
                 case [Ref(str(), name)] if name == column.name:
-                    read = next(r for r in reads.of(column.name) if r.role == VALUE)
-                    source = self._node(dataset, read)
+                    values = [r for r in reads.of(column.name) if r.role == Role.VALUE]
                 case _:
                     continue
+            # A lookup's own field of that name may be a constant, or be calculated.
+            if [(bool(read.input), read.name) for read in values] != [(True, name)]:
+                continue
+            source = self._node(dataset, values[0])
             theirs = None if source.raw else self.datasets[source.dataset].columns.get(source.name)
             for aspect in ("label", "type") if theirs else ():
                 pair = getattr(column, aspect), getattr(theirs, aspect)

@@ -10,7 +10,9 @@ import click
 from yamaa_docs.commands.returned import Remark, read_remarks
 from yamaa_docs.document import Document, gather, open_unit
 from yamaa_docs.options import Options
+from yamaa_docs.prose.changes import describe
 from yamaa_docs.prose.phrase import plain, printable
+from yamaa_docs.prose.variables import Prose
 from yamaa_docs.render.rowmarks import Mark, fingerprint
 from yamaa_docs.render.workbook import meaning_of, row_id
 from yamaa_docs.sheets.table import Row, Sheet
@@ -132,14 +134,28 @@ def _changes(remark: Remark, document: Document, found: tuple[Sheet, Row] | None
     if found is None:
         return ["Changed since: this row is no longer in the spec."]
     sheet, row = found
+    behind = _changes_behind(row, mark, document)
     if not mark.meaning or meaning_of(row) == mark.meaning:
-        return []
+        return behind
     cells = zip(sheet.headers, map(plain, row.cells), strict=True)
-    return [
+    reworded = [
         f"Changed since: {header} now reads: {text}"
         for header, text in cells
         if text and fingerprint(printable(text)) not in remark.prints
-    ] or ["Changed since: part of this row has been removed."]
+    ]
+    return reworded + behind or ["Changed since: part of this row has been removed."]
+
+
+def _changes_behind(row: Row, mark: Mark, document: Document) -> list[str]:
+    """Changes to the working variables, lookups and templates that a variable rests on."""
+    known = (version.dataset for version in document.versions if version.dataset and mark.version)
+    then = next((dataset for dataset in known if dataset.digest.startswith(mark.version)), None)
+    return [
+        f"Changed since: {one.what} now reads: {plain(one.after) or 'removed'}"
+        for one in (describe(Prose(then), Prose(document.dataset)) if then else [])
+        if one.change.subject != row.subject
+        and any(row.subject == f"variable/{name}" for name in one.alters)
+    ]
 
 
 def _rows(document: Document) -> dict[str, tuple[Sheet, Row]]:

@@ -111,6 +111,5 @@ def _reason(refusal: engine.RefusalError, tree: Path) -> str:
 
 def _read_every_rule(dataset: Dataset) -> None:
     reads = Reads(dataset)
-    reads.of_records()
     for name in dataset.columns:
         reads.of(name)

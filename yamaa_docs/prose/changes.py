@@ -23,6 +23,7 @@ from yamaa_docs.prose.phrase import (
     Name,
     Phrase,
     Words,
+    all_of,
     bullets,
     is_one_line,
     joined,
@@ -33,9 +34,11 @@ from yamaa_docs.prose.phrase import (
     value,
 )
 from yamaa_docs.prose.variables import Prose, template_names
-from yamaa_docs.spec.model import MALFORMED, Column, Data
+from yamaa_docs.reach import Reach
+from yamaa_docs.spec.model import Column, Data
 from yamaa_docs.support.counting import counted
 
+MOST_NAMED = 12
 _TITLES = {
     "domain": "name",
     "records": "records",
@@ -51,21 +54,24 @@ _TITLES = {
 
 
 class Described(NamedTuple):
+    """`alters` names the output variables, and the records and order, that it changes directly."""
+
     change: Change
     what: str
     aspect: str
     before: Phrase
     after: Phrase
+    alters: list[str]
 
 
 def describe(before: Prose, after: Prose) -> list[Described]:
     """Before and after always differ: where the words do not, the fields are shown as written."""
-    described = []
+    described, reach = [], Reach(before.dataset, after.dataset)
     for change in compare(before.dataset, after.dataset):
         try:
             old, new = _before_and_after(change, before, after)
             reads_the_same = plain(old) == plain(new)
-        except (NoWordsError, *MALFORMED):
+        except NoWordsError:
             old, reads_the_same = (), True
         if reads_the_same:
             if old and _only_templates_differ(change, before, after):
@@ -74,8 +80,17 @@ def describe(before: Prose, after: Prose) -> list[Described]:
         kind, _, name = change.subject.partition("/")
         what = name if kind == "variable" else f"{kind.title()} {name}".strip()
         aspect = _TITLES.get(change.aspect, change.aspect.removeprefix("submission."))
-        described.append(Described(change, what, aspect.replace("_", " "), old, new))
+        alters = reach.of(change)
+        is_private = kind in ("lookup", "template") or what in after.dataset.working_columns
+        if behind := [name for name in alters if is_private and name in after.dataset.columns]:
+            what += f" (behind {_listed(behind)})"
+        described.append(Described(change, what, aspect.replace("_", " "), old, new, alters))
     return described
+
+
+def _listed(names: list[str]) -> str:
+    rest = counted(len(names) - MOST_NAMED, "other") if len(names) > MOST_NAMED + 1 else None
+    return plain(all_of([*names[:MOST_NAMED], rest] if rest else names))
 
 
 def summary(described: list[Described]) -> Phrase:

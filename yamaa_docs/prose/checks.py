@@ -21,9 +21,9 @@ from yamaa_docs.prose.phrase import (
 )
 from yamaa_docs.prose.variables import Prose
 from yamaa_docs.prose.wording import Wording
-from yamaa_docs.spec.model import Operation, operation
+from yamaa_docs.spec.model import SELF, Operation, operation
 from yamaa_docs.spec.parser import ExpressionError
-from yamaa_docs.spec.reads import Scope
+from yamaa_docs.spec.scopes import Scope
 from yamaa_docs.support.counting import counted
 
 SEVERITIES = {"error": "Error: stops the run", "warning": "Warning: reported only"}
@@ -94,7 +94,9 @@ def range_(check: Fields, name: Phrase, w: Wording) -> Phrase:
 def unique(check: Fields, name: Phrase, w: Wording) -> Phrase:
     is_filtered = bool(w.lookup and "filter" in w.lookup.fields)
     records = "No two records" + " that pass the lookup's filter" * is_filtered
-    variables = all_of(map(w.variable, check["columns"]))
+    is_own = bool(w.lookup and w.lookup.dataset == SELF)
+    names = (name.removeprefix(f"{SELF}.") for name in check["columns"])
+    variables = all_of(map((w.but(scope=Scope(w.scope.driver)) if is_own else w).variable, names))
     return paragraph(
         say(records, " may have the same ", variables), "Missing values count as equal"
     )

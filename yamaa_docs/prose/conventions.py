@@ -64,8 +64,8 @@ class Convention(Enum):
     )
     DROPPED_RECORDS = (
         "Records that are left out",
-        "The variables that a template sets or needs are derived before its condition is tested, "
-        "so a rule that stops the run does so even on a record that the condition would leave out.",
+        "A variable that is derived before a template's condition is tested can stop the run even "
+        "on a record that the condition leaves out. Any other is derived on included records only.",
     )
     TEXT = (
         "Text",
@@ -118,7 +118,8 @@ class Convention(Enum):
     AS_TEXT = (
         "Values as text",
         "A number is written with the fewest digits that read back as the same double-precision "
-        'value, and no exponent (3.0 is "3"); a date as YYYY-MM-DD; a datetime as '
+        'value, and no exponent (3.0 is "3", and zero with its sign changed is "-0"); a date as '
+        "YYYY-MM-DD; a datetime as "
         "YYYY-MM-DDThh:mm:ss.",
     )
     COLLECTED_DATES = (

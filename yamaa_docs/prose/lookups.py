@@ -20,12 +20,12 @@ from yamaa_docs.prose.phrase import (
     sentence,
     stacked,
 )
-from yamaa_docs.prose.variables import Prose
+from yamaa_docs.prose.variables import Prose, template_names
 from yamaa_docs.prose.wording import Wording
 from yamaa_docs.spec.model import SELF, Lookup, Operation, expression
-from yamaa_docs.spec.names import key_pairs
+from yamaa_docs.spec.names import Names, key_pairs
 from yamaa_docs.spec.parser import Ref
-from yamaa_docs.spec.reads import Scope
+from yamaa_docs.spec.scopes import Scope
 from yamaa_docs.spec.types import UNKNOWN
 
 LOOKUP_PARTS = ("Dataset", "Match", "Added fields", "Filter", "Record kept", "If there is none")
@@ -81,11 +81,7 @@ def _lookup_words(lookup: Lookup, prose: Prose) -> LookupWords:
 
 def _searched(lookup: Lookup, fields: Fields, w: Wording) -> Phrase:
     if lookup.dataset == SELF:
-        searched = paragraph(
-            "This dataset's own records",
-            "A rule or condition of a template sees only the records of earlier templates; any "
-            "other rule sees all records, the current one included",
-        )
+        searched = paragraph("This dataset's own records", *_own_records_seen(lookup, w))
     elif lookup.paired_with:
         searched = say("Pairs of ", w.source(lookup.dataset), " and ", w.source(lookup.paired_with))
     else:
@@ -93,6 +89,22 @@ def _searched(lookup: Lookup, fields: Fields, w: Wording) -> Phrase:
     if "columns" not in fields:
         return searched
     return paragraph(searched, say("Only ", all_of(map(Name, fields["columns"])), " may be read"))
+
+
+def _own_records_seen(lookup: Lookup, w: Wording) -> list[Phrase]:
+    """A rule that runs inside a template cannot see the records that are still to be built."""
+    reads, seen = w.ledger.reads, {True: list[Phrase](), False: list[Phrase]()}
+    for kind, _, name in (user.partition("/") for user in reads.users[f"lookup/{lookup.id}"]):
+        if kind == "template":
+            seen[True].append(say("the condition of ", Name(name, f"template/{name}")))
+        for placed in reads.placed(name) if kind == "variable" else ():
+            mentions = Names(w.dataset, placed.scope).in_(placed.derivation["value"])
+            if any(ref.dataset == lookup.id for ref, _, _ in mentions):
+                is_all = len(placed.templates) == len(w.dataset.templates)
+                where = None if is_all else say(" in ", template_names(list(placed.templates)))
+                seen[placed.scope.in_template].append(say(w.variable(name), where))
+    which = {True: "only those of earlier templates", False: "all, the current one included"}
+    return [say("For ", all_of(users), ": ", which[key]) for key, users in seen.items() if users]
 
 
 def _added_fields(lookup: Lookup, w: Wording) -> Phrase:
@@ -116,7 +128,9 @@ def _match(lookup: Lookup, fields: Fields, current: Wording, inside: Wording) ->
         say("the ", current.source(reader.dataset), " record of lookup ", current.source(reader.id))
         for reader in readers
     )
-    is_only_theirs = bool(readers) and len(readers) == len(current.ledger.reads.users[lookup.id])
+    is_only_theirs = bool(readers) and len(readers) == len(
+        current.ledger.reads.users[f"lookup/{lookup.id}"]
+    )
     whose = theirs if is_only_theirs and not tests else say("this record")
     shared = [say("the same ", same, " as ", whose)] if same else []
     note = say("For ", theirs, ', "this record" is that one, and a name without a prefix its field')
@@ -125,17 +139,17 @@ def _match(lookup: Lookup, fields: Fields, current: Wording, inside: Wording) ->
 
 
 def _readers(lookup: Lookup, w: Wording) -> list[Lookup]:
-    users = w.ledger.reads.users[lookup.id]
+    users = w.ledger.reads.users[f"lookup/{lookup.id}"]
     return [other for other in w.dataset.lookups.values() if f"lookup/{other.id}" in users]
 
 
 def _current_side(lookup: Lookup, w: Wording) -> Wording:
     """A lookup that only other lookups read matches their fields, which need not be variables."""
     readers = _readers(lookup, w)
-    if not readers or len(readers) < len(w.ledger.reads.users[lookup.id]):
+    if not readers or len(readers) < len(w.ledger.reads.users[f"lookup/{lookup.id}"]):
         return w
-    named = w.ledger.reads.names.in_selection(lookup.fields, lookup.id)
-    return w.but(own={ref.name: UNKNOWN for ref, _ in named if ref.dataset is None})
+    named = Names(w.dataset).in_match(lookup.fields, lookup.id)
+    return w.but(own={ref.name: UNKNOWN for ref, _, _ in named if ref.dataset is None})
 
 
 def _pairing(lookup: Lookup, right: str, fields: Fields, w: Wording) -> Phrase:

@@ -1,10 +1,11 @@
 """An origin for a variable that declares none."""
 
 from yamaa_docs.prose.variables import Prose
-from yamaa_docs.spec.model import SELF, Operation, expression
-from yamaa_docs.spec.names import VALUE
-from yamaa_docs.spec.parser import Ref, reference
-from yamaa_docs.spec.reads import Placed, copied_name
+from yamaa_docs.spec.model import Dataset, Operation, derived_field, expression
+from yamaa_docs.spec.names import Names
+from yamaa_docs.spec.parser import Constant, Ref, reference
+from yamaa_docs.spec.reads import copied_name
+from yamaa_docs.spec.scopes import Placed
 
 ASSIGNED, COLLECTED, DERIVED, PREDECESSOR = "Assigned", "Collected", "Derived", "Predecessor"
 # An SDTM value from a join may be dictionary coding or collected data; the spec does not say.
@@ -22,7 +23,7 @@ def inferred_origins(name: str, prose: Prose) -> list[str]:
 def _origins(placed: Placed, prose: Prose) -> list[str]:
     dataset, written = prose.dataset, placed.derivation["value"]
     node, is_adam = expression(written), dataset.model == "ADaM"
-    if not isinstance(node, Operation) and not any(prose.reads.names.in_(written, VALUE)):
+    if not isinstance(node, Operation) and not any(Names(dataset).in_(written)):
         return [ASSIGNED]
     source = copied_name(placed)
     is_recode = isinstance(node, Operation) and node.name == "mapping" and not is_adam
@@ -37,15 +38,28 @@ def _origins(placed: Placed, prose: Prose) -> list[str]:
             return [DERIVED]
         behind = inferred_origins(source.name, prose) or [UNCERTAIN]
         return [DERIVED] if is_recode and behind not in ([COLLECTED], [UNCERTAIN]) else behind
-    lookup = dataset.lookups.get(source.dataset)
-    if lookup and (lookup.dataset == SELF or _is_calculated(lookup.derivations.get(source.name))):
+    stored = _stored_field(source, dataset)
+    if stored is None:
         return [DERIVED]
+    if isinstance(stored, Constant):
+        return [DERIVED if source.dataset != placed.scope.driver else ASSIGNED]
     if is_adam:
         return [PREDECESSOR]
     return [COLLECTED if source.dataset == placed.scope.driver else UNCERTAIN]
 
 
-def _is_calculated(written: object) -> bool:
-    if isinstance(written, dict) and "derivation" in written:
-        written = written["derivation"]
-    return written is not None and not isinstance(expression(written), Ref)
+def _stored_field(ref: Ref, dataset: Dataset) -> Ref | Constant | None:
+    """The input's field, or the constant, that a name stands for. None if it is calculated."""
+    lookup = dataset.lookups.get(ref.dataset or "")
+    if lookup is None:
+        given = dataset.inputs.get(ref.dataset or "")
+        return ref if given and ref.name != given.ordinal else None
+    if ref.name not in lookup.derivations:
+        return _stored_field(Ref(lookup.dataset, ref.name), dataset)
+    node = expression(derived_field(lookup.derivations[ref.name])[0]["value"])
+    if not isinstance(node, Ref):
+        return node if isinstance(node, Constant) else None
+    is_own = node.dataset in (None, lookup.dataset) and node.name != ref.name
+    return _stored_field(
+        Ref(lookup.id if is_own else node.dataset or lookup.dataset, node.name), dataset
+    )

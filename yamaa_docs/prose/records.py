@@ -11,6 +11,7 @@ from yamaa_docs.prose.phrase import Exact, Name, Phrase, all_of, paragraph, say,
 from yamaa_docs.prose.variables import Prose
 from yamaa_docs.spec.model import Expression, Input, Operation, Template, expression
 from yamaa_docs.spec.parser import Apply, Ref
+from yamaa_docs.spec.scopes import Stage, scope_in
 from yamaa_docs.support.counting import counted
 
 _ODM_XML = (
@@ -41,8 +42,6 @@ def one_record(prose: Prose) -> Phrase:
             if count == 1
             else f"The {count} templates under Row construction build them, one after another in "
             "the order listed",
-            "The variables that no template sets or needs are derived afterwards, on the records "
-            "that were included",
         )
     base = w.source(dataset.base)
     test = dataset.fields.get("filter")
@@ -115,7 +114,8 @@ def input_words(given: Input, prose: Prose) -> Phrase:
     w.rely_on(Convention.TEXT_FILES if given.format in ("csv", "xml") else Convention.STORED_TYPES)
     by_type: dict[str, list[Name]] = {}
     for name, kind in sorted(fields.get("types", {}).items()):
-        by_type.setdefault(w.type_name(kind, TYPE_NAMES), []).append(Name(name))
+        if "schema" not in fields or name in prose.reads.fields_read[given.name]:
+            by_type.setdefault(w.type_name(kind, TYPE_NAMES), []).append(Name(name))
     if "schema" not in fields and {"date", "datetime"} & set(by_type) and given.format == "csv":
         w.rely_on(Convention.DATE_TEXT)
     made_by = say(", made by the spec of ", Name(fields["schema"])) if "schema" in fields else None
@@ -146,7 +146,7 @@ def input_words(given: Input, prose: Prose) -> Phrase:
 def template_words(template: Template, prose: Prose) -> TemplateWords:
     fields = Fields(template.fields)
     fields.covered("id", "dataset", "derivations", "group_by", "filter")
-    w = prose.at(f"template/{template.id}", prose.reads.scope_of(template))
+    w = prose.at(f"template/{template.id}", scope_in(template))
     driver = say("lookup " * (template.driver in prose.dataset.lookups), w.source(template.driver))
     if template.group_by:
         w.rely_on(Convention.GROUPS)
@@ -157,26 +157,29 @@ def template_words(template: Template, prose: Prose) -> TemplateWords:
         built = sentence("One record for each record of ", driver, ", in its order")
     if not template.filter:
         return TemplateWords(w.whole(built, fields), ("Always.",))
-    if _can_stop(template, prose):
-        w.rely_on(Convention.DROPPED_RECORDS)
     test = paragraph(
         condition(template.filter, w),
         *join_notes(w),
         "Tested on the record that the whole group gives" if template.group_by else None,
+        _derived_first(template, prose),
     )
     return TemplateWords(w.whole(built, fields), test)
 
 
-def _can_stop(template: Template, prose: Prose) -> bool:
-    """Whether the template does more than copy fields and set constants of the right type."""
-    types = prose.at("").types
-    return any(
-        not _is_plain(expression(placed.derivation["value"]), template)
-        or types.of(placed.derivation["value"]) - {column.type}
-        for column in prose.dataset.columns.values()
-        for placed in prose.reads.placed(column.name)
-        if placed.scope.in_template and template in placed.templates
-    )
+def _derived_first(template: Template, prose: Prose) -> Phrase | None:
+    """What precedes the filter, and does more than copy a field or set a constant."""
+    w, stages = prose.at(f"template/{template.id}"), prose.reads.stages
+    early = [
+        w.variable(name)
+        for name, column in prose.dataset.columns.items()
+        if stages.scope(name, template).stage == Stage.BEFORE_FILTER
+        for written in [stages.derivation(name, template)["value"]]
+        if not _is_plain(expression(written), template) or w.types.of(written) - {column.type}
+    ]
+    if not early:
+        return None
+    w.rely_on(Convention.DROPPED_RECORDS)
+    return say("Derived before this is tested: ", all_of(early))
 
 
 def _is_plain(node: Expression, template: Template) -> bool:

@@ -17,7 +17,7 @@ _AS_EXPECTED = {
 
 
 def standalone(rule: Callable[[Prose], Phrase], shared: Prose) -> Phrase:
-    prose = Prose(shared.dataset, shared.reads)
+    prose = Prose(shared.dataset)
     prose.ledger.recodes_in_place = True
     parts, seen = [rule(prose)], set()
     for part in parts:

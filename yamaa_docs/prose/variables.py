@@ -21,7 +21,8 @@ from yamaa_docs.prose.phrase import (
 from yamaa_docs.prose.wording import Ledger, Wording
 from yamaa_docs.spec.model import Column, Dataset, Template, expression
 from yamaa_docs.spec.parser import Ref
-from yamaa_docs.spec.reads import Placed, Reads, Scope
+from yamaa_docs.spec.reads import reads_of
+from yamaa_docs.spec.scopes import Placed, Scope
 
 
 class SharedRule(NamedTuple):
@@ -32,9 +33,9 @@ class SharedRule(NamedTuple):
 class Prose:
     """The words for one dataset. Each rule is worded once."""
 
-    def __init__(self, dataset: Dataset, reads: Reads | None = None) -> None:
+    def __init__(self, dataset: Dataset) -> None:
         self.dataset = dataset
-        self.reads = reads or Reads(dataset)
+        self.reads = reads_of(dataset)
         self.ledger = Ledger(dataset, self.reads)
         self.rules = functools.cache(self._rules)
 

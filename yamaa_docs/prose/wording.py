@@ -9,7 +9,8 @@ from yamaa_docs.prose.fields import Fields, NoWordsError, as_written
 from yamaa_docs.prose.phrase import Exact, Name, Phrase, paragraph, say, value
 from yamaa_docs.spec.model import SELF, Data, Dataset, Lookup
 from yamaa_docs.spec.parser import ExpressionError, Ref, Scalar, reference
-from yamaa_docs.spec.reads import Reads, Scope
+from yamaa_docs.spec.reads import Reads
+from yamaa_docs.spec.scopes import Scope
 from yamaa_docs.spec.types import Types
 
 

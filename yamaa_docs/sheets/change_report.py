@@ -5,18 +5,16 @@ from collections.abc import Callable
 from dataclasses import dataclass
 from typing import NamedTuple
 
-from yamaa_docs.diff import ADDED, CHANGED, REMOVED, Change
-from yamaa_docs.lineage import RECORDS, Lineage, Node
+from yamaa_docs.diff import ADDED, CHANGED, REMOVED
+from yamaa_docs.lineage import Lineage, Node
 from yamaa_docs.prose.changes import Described, describe
+from yamaa_docs.prose.phrase import all_of, plain
 from yamaa_docs.prose.variables import Prose
-from yamaa_docs.spec.definition import values_of
+from yamaa_docs.sheets.codelists import codelist_users
 from yamaa_docs.spec.load import Entry, Loaded
 from yamaa_docs.spec.model import Dataset
+from yamaa_docs.spec.names import ORDER
 from yamaa_docs.support.counting import counted
-
-# The aspects of a variable, and of a dataset, that can change other values.
-_OF_VALUES = {"", "rule", "type", "written"}
-_OF_RECORDS = {"records", "keys", "order_by", "decimals"}
 
 
 @dataclass(eq=False)
@@ -97,10 +95,9 @@ def _section(pair: Pair, lineage_of: Callable[[str], Lineage]) -> Section | None
         when = "the earlier revision" if new else "the later revision" if old else "either revision"
         note = f"The engine cannot read {when}, so no comparison is possible."
         return Section(domain, side.path, "not compared", note, [])
-    prose = Prose(new)
     items = [
-        Item(one, [str(node) for node in _dependants(one.change, prose, lineage_of(side.group))])
-        for one in describe(Prose(old), prose)
+        Item(one, _also_affected(one, new, lineage_of(side.group)))
+        for one in describe(Prose(old), Prose(new))
     ]
     return Section(domain, side.path, CHANGED, "", items) if items else None
 
@@ -110,45 +107,20 @@ def _contents(dataset: Dataset) -> str:
     return f"It has {counted(len(names), 'variable')}: {', '.join(names)}."
 
 
-def _dependants(change: Change, prose: Prose, lineage: Lineage) -> list[Node]:
-    dataset = prose.dataset
-    kind, _, name = change.subject.partition("/")
-    if kind == "variable":
-        return (
-            lineage.dependants([Node(dataset.domain, name)]) if change.aspect in _OF_VALUES else []
-        )
-    if kind == "template" or (kind == "dataset" and change.aspect in _OF_RECORDS):
-        reached = lineage.dependants([Node(dataset.domain, RECORDS)])
-        return [node for node in reached if node.dataset != dataset.domain]
+def _also_affected(one: Described, dataset: Dataset, lineage: Lineage) -> list[str]:
+    kind, _, name = one.change.subject.partition("/")
     if kind == "codelist":
         # A codelist restricts these variables, and changes no value.
-        columns = dataset.columns.values()
-        bound = (c for c in columns if name in values_of(c.submission, "codelist"))
-        return [Node(dataset.domain, column.name) for column in bound]
-    start = [Node(dataset.domain, user) for user in dict.fromkeys(_direct_users(kind, name, prose))]
-    return [*start, *lineage.dependants(start)]
-
-
-def _direct_users(kind: str, name: str, prose: Prose) -> list[str]:
-    dataset, reads = prose.dataset, prose.reads
-    if kind == "input":
-        users = [c for c in dataset.columns if any(read.input == name for read in reads.of(c))]
-        return users + [RECORDS] * any(read.input == name for read in reads.of_records())
-    if kind == "function":
-        rules = {c: [placed.derivation for placed in reads.placed(c)] for c in dataset.columns}
-        users = [column for column, derivations in rules.items() if _calls(derivations, name)]
-        lookups = (key for key, lookup in dataset.lookups.items() if _calls(lookup.fields, name))
-        return users + [user for key in lookups for user in _direct_users("lookup", key, prose)]
-    users = []
-    for user in reads.users.get(name, []) if kind == "lookup" else []:
-        user_kind, _, user_name = user.partition("/")
-        if user_kind == "lookup":
-            users += _direct_users(user_kind, user_name, prose)
-        else:
-            users.append(user_name if user_kind == "variable" else RECORDS)
-    return users
-
-
-def _calls(rule: object, function: str) -> bool:
-    calls = values_of(rule, "function")
-    return any(isinstance(call, dict) and call.get("name") == function for call in calls)
+        return [f"{dataset.domain}.{user}" for user in codelist_users(dataset)[name]]
+    start = [Node(dataset.domain, altered) for altered in one.alters]
+    reached = [
+        node
+        for node in (*start, *lineage.dependants(start))
+        if node.name not in lineage.datasets.get(node.dataset, dataset).working_columns
+        and (kind, node) != ("variable", Node(dataset.domain, name))
+    ]
+    sorted_anew = plain(all_of(node.dataset for node in reached if node.name == ORDER))
+    return [
+        *(str(node) for node in reached if node.name != ORDER),
+        *([f"the record order of {sorted_anew}"] if sorted_anew else []),
+    ]

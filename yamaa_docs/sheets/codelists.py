@@ -24,8 +24,7 @@ def codelists_sheet(prose: Prose) -> Sheet:
         names = (Name(name, f"variable/{name}") for name in users[codelist["id"]])
         add_codelist(sheet, codelist, joined(names, ", "))
     for column in dataset.columns.values():
-        allowed = (v for check in column.verified("allowed_values") for v in check["values"])
-        terms = [{"value": term} for term in dict.fromkeys(allowed) if term is not None]
+        terms = [{"value": term} for term in column.allowed_values]
         if terms:
             listed = {"id": f"VALUES.{column.name}", "name": f"Allowed values of {column.name}"}
             add_codelist(

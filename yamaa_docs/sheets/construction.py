@@ -9,6 +9,7 @@ from yamaa_docs.prose.records import template_words
 from yamaa_docs.prose.variables import Prose
 from yamaa_docs.sheets.table import Sheet
 from yamaa_docs.spec.model import Template
+from yamaa_docs.spec.reads import OF_CHECKS, OF_ORDER, OF_RECORDS
 
 ROW_CONSTRUCTION, LOOKUPS, CHECKS = "Row construction", "Lookups", "Checks"
 # More variables than this, side by side, cannot be read on a page or in print.
@@ -39,13 +40,17 @@ def row_construction_sheet(prose: Prose) -> Sheet:
     return sheet
 
 
+def used_by(subject: str, prose: Prose) -> Phrase:
+    wholes = {OF_RECORDS: "which records there are", OF_ORDER: "the sort order", OF_CHECKS: CHECKS}
+    users = prose.reads.users[subject]
+    return joined((wholes.get(user) or Name(user.partition("/")[2], user) for user in users), ", ")
+
+
 def lookups_sheet(prose: Prose) -> Sheet:
     sheet = Sheet(LOOKUPS, ["Lookup", *LOOKUP_PARTS, "Used by"], LOOKUP_PARTS)
     for lookup in prose.dataset.lookups.values():
-        users = (Name(user.partition("/")[2], user) for user in prose.reads.users[lookup.id])
-        # The engine drops an unused lookup, so one that no rule names is read by a check.
-        used_by = joined(users, ", ") or CHECKS
-        sheet.add(f"lookup/{lookup.id}", lookup.id, *lookup_words(lookup, prose), used_by)
+        subject, words = f"lookup/{lookup.id}", lookup_words(lookup, prose)
+        sheet.add(subject, lookup.id, *words, used_by(subject, prose))
     return sheet.without_empty("Added fields")
 
 

@@ -5,6 +5,7 @@ from yamaa_docs.prose.metadata import annotations, variable_metadata, where_clau
 from yamaa_docs.prose.origins import inferred_origins
 from yamaa_docs.prose.phrase import Name, Phrase, Words, joined, say, stacked
 from yamaa_docs.prose.variables import Prose, template_names
+from yamaa_docs.sheets.construction import used_by
 from yamaa_docs.sheets.table import Sheet
 from yamaa_docs.spec.model import Column, Data, Dataset, Template, expression
 from yamaa_docs.spec.parser import Constant, Ref
@@ -99,10 +100,10 @@ def _terms_or_format(column: Column, submission: Data, codelist: Phrase, prose: 
     if codelist:
         external = dataset.codelists.get(submission["codelist"], {}).get("external")
         return say(codelist, external and f" ({external['dictionary']} {external['version']})")
-    if allowed := [v for check in column.verified("allowed_values") for v in check["values"]]:
+    if allowed := column.allowed_values:
         if len(allowed) > 6:
             return say(Name(f"{len(allowed)} allowed values", f"codelist/VALUES.{column.name}"))
-        return joined(map(prose.at("").value, (v for v in allowed if v is not None)), ", ")
+        return joined(map(prose.at("").value, allowed), ", ")
     if column.type in ("date", "datetime"):
         return () if dataset.model == "ADaM" else ("ISO 8601",)
     is_iso = submission.get("data_type", "").startswith(_ISO_KINDS) or column.name.endswith("DTC")
@@ -113,21 +114,13 @@ def working_sheet(prose: Prose) -> Sheet:
     headers = ["Variable Name", "Variable Label", "Type", "Definition", "Used by", OTHER]
     sheet = Sheet(WORKING, headers, ("Definition", OTHER))
     dataset = prose.dataset
-    users: dict[str, dict[Words, None]] = {name: {} for name in dataset.working_columns}
-    for name in dataset.columns if users else ():
-        for read in prose.reads.of(name):
-            if read.input is None and read.name in users:
-                users[read.name][Name(name, f"variable/{name}")] = None
-    for read in prose.reads.of_records() if users else ():
-        if read.input is None and read.name in users:
-            users[read.name][f"the records' {read.role}"] = None
     for name, column in dataset.working_columns.items():
         subject = f"variable/{name}"
         kind = prose.at(subject).type_name(column.type, TYPE_NAMES)
         sheet.add(
             subject,
             *(name, column.label, kind, prose.own_rule(name)),
-            joined(users[name], ", "),
+            used_by(subject, prose),
             stacked(annotations(column.fields)),
         )
     return sheet.without_empty(OTHER)

@@ -9,7 +9,7 @@ from dataclasses import dataclass
 from typing import Any
 
 from yamaa_docs.spec.definition import Definition, digest_of
-from yamaa_docs.spec.parser import Constant, ExpressionError, Node, parse
+from yamaa_docs.spec.parser import Constant, ExpressionError, Node, Scalar, parse
 
 type Data = dict[str, Any]
 
@@ -72,6 +72,14 @@ class Column:
         return [v[kind] for v in self.verifications if isinstance(v, dict) and kind in v]
 
     @property
+    def allowed_values(self) -> list[Scalar]:
+        """Those that pass every check of allowed values. One that only warns counts if all do."""
+        checks = self.verified("allowed_values")
+        first, *rest = [c for c in checks if c["severity"] == "error"] or checks or [{"values": []}]
+        passing = (v for v in first["values"] if all(v in other["values"] for other in rest))
+        return [value for value in dict.fromkeys(passing) if value is not None]
+
+    @property
     def length(self) -> int | None:
         """As declared; the engine takes an enforced maximum length as the default."""
         enforced = [v["max"] for v in self.verified("max_length") if v["severity"] == "error"]
@@ -90,6 +98,11 @@ class Input:
     @property
     def format(self) -> str:
         return self.path.rpartition(".")[2].lower()
+
+    @property
+    def ordinal(self) -> str | None:
+        """The field that numbers its records."""
+        return self.fields.get("ordinal") or ("SourceOrdinal" if self.format == "xml" else None)
 
 
 @dataclass(frozen=True)
@@ -156,6 +169,12 @@ class Dataset:
         values = ((self.columns[key].derivation or {}).get("value") for key in self.keys)
         has_window = any(isinstance(v, dict) and WINDOWS & set(v) for v in values)
         return not self.templates and not has_window
+
+    @functools.cached_property
+    def merges(self) -> bool:
+        """Whether several base records can share the keys, as none can if a key numbers them."""
+        values = [(self.columns[key].derivation or {}).get("value") for key in self.keys]
+        return self.collapses and f"{self.base}.{self.inputs[self.base].ordinal}" not in values
 
 
 def _column(given: Data) -> Column:

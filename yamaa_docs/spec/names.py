@@ -2,24 +2,68 @@
 
 import re
 from collections.abc import Iterator
-from contextlib import suppress
-from typing import Any
+from enum import StrEnum
+from typing import Any, NamedTuple
 
-from yamaa_docs.spec.model import Data, Dataset, Operation, expression
+from yamaa_docs.spec.model import WINDOWS, Data, Dataset, Operation, expression, operation
 from yamaa_docs.spec.parser import Ref, reference, walk
+from yamaa_docs.spec.scopes import Scope, Stage
 
-VALUE, KEY, FILTER, ORDER = "value", "join key", "filter", "sort key"
+# In place of a field's name: which records its dataset has, and the order that they are in.
+RECORDS, ORDER = "*", "#"
 PLACEHOLDER = re.compile(r"\{\{|\}\}|\{([^{}]*)\}")
 
-# The fields of an operation that hold a variable's name, or a list of them.
-_VARIABLE_FIELDS = {"source", "sources", "start", "end", "date", "reference", "fallback"}
-_VARIABLE_FIELDS |= {"not_before", "not_after", "amount", "days", "item"}
+_SOURCE = ("source",)
+# For each operation, the fields that hold a variable's name or a list of them.
+OPERANDS = {
+    "baseline_flag": ("source", "date", "reference"),
+    "diff": ("start", "end"),
+    "dtc": ("year", "month", "day", "hour", "minute", "second"),
+    "impute": ("source", "fallback", "not_before", "not_after"),
+    "odm": ("item",),
+    "shift": ("source", "amount", "days"),
+    "study_day": ("source", "reference"),
+    **dict.fromkeys(("first_available", "greatest", "least"), ("sources",)),
+    **dict.fromkeys(("aggregate", "case", "flag", "function", "rank", "row_number"), ()),
+    **dict.fromkeys(("source", "str_template"), ()),
+    **dict.fromkeys(("cut", "date_text", "duration_text", "duration_value", "locf"), _SOURCE),
+    **dict.fromkeys(("imputation_flag", "mapping", "precision", "row_value"), _SOURCE),
+    **dict.fromkeys(("round_half_away_from_zero", "str_case", "str_decimal"), _SOURCE),
+    **dict.fromkeys(("str_extract", "str_length", "str_pad", "str_replace", "str_substr"), _SOURCE),
+    **dict.fromkeys(("time_of_day", "to_date", "to_epoch_day"), _SOURCE),
+}
+# These give tied records different results, so the order that the records came in counts.
+_BREAK_TIES = {"locf", "row_number", "row_value"}
 
-type Named = Iterator[tuple[Ref, str]]
+
+class Role(StrEnum):
+    VALUE = "value"
+    CONDITION = "condition"
+    MATCH = "join key"
+    GROUP = "grouping"
+    FILTER = "filter"
+    SORT = "sort key"
+    RECORDS = "records"
+
+    @property
+    def is_direct(self) -> bool:
+        """Whether it goes into the result, rather than choosing the records that do."""
+        return self in (Role.VALUE, Role.CONDITION)
+
+    def around(self, inner: "Role") -> "Role":
+        """The role of what is read, as `inner`, by something that plays this one."""
+        return inner if self.is_direct and inner != Role.VALUE else self
 
 
-class Reduced(Ref):
-    """An input's field inside an aggregate, which brings no join of its own."""
+class Mention(NamedTuple):
+    """One that `is_reduced` is a field of an aggregate's records, and brings no join of its own."""
+
+    ref: Ref
+    role: Role
+    is_reduced: bool = False
+
+
+type Mentions = Iterator[Mention]
 
 
 def key_pairs(key: list[str] | Data) -> Data:
@@ -27,85 +71,147 @@ def key_pairs(key: list[str] | Data) -> Data:
     return key if isinstance(key, dict) else {name: name for name in key}
 
 
-class Names:
-    def __init__(self, dataset: Dataset) -> None:
-        self.dataset = dataset
+def operations_in(written: Any) -> Iterator[Operation]:
+    """An operation, and those in its branches and in an aggregate's own values."""
+    node = expression(written)
+    if not isinstance(node, Operation):
+        return
+    yield node
+    if node.name == "case":
+        for branch in node.fields["items"]:
+            yield from operations_in(branch.get("then", branch.get("otherwise")))
+    elif node.name == "aggregate":
+        for own in node.fields.get("derivations", {}).values():
+            yield from operations_in(own["derivation"]["value"])
 
-    def in_(self, written: Any, role: str, in_template: bool = False) -> Named:
+
+def has_window(written: Any) -> bool:
+    return any(found.name in WINDOWS for found in operations_in(written))
+
+
+class Names:
+    def __init__(self, dataset: Dataset, scope: Scope | None = None) -> None:
+        self.dataset, self.scope = dataset, scope or Scope(dataset.base)
+
+    def in_(self, written: Any, role: Role = Role.VALUE) -> Mentions:
+        """An operation that only a newer engine knows mentions nothing."""
         node = expression(written)
         if not isinstance(node, Operation):
-            yield from ((ref, role) for ref in walk(node) if isinstance(ref, Ref))
-        elif node.name == "source":
-            yield from self._in_source(node.fields, role)
-        elif node.name == "case":
-            for part in (part for branch in node.fields["items"] for part in branch.values()):
-                yield from self.in_(part, role, in_template)
-        elif node.name == "aggregate":
-            yield from self._in_aggregate(node.fields, role, in_template)
-        else:
-            # The fields of a newer engine's operation may have familiar names and other shapes.
-            with suppress(AttributeError, KeyError, TypeError):
-                yield from self._in_fields(node, role)
+            yield from (Mention(ref, role) for ref in walk(node) if isinstance(ref, Ref))
+        elif node.name in OPERANDS:
+            for ref, part, is_reduced in self._in_operation(node):
+                yield Mention(ref, role.around(part), is_reduced)
 
-    def in_selection(self, fields: Data, dataset: str | None) -> Named:
-        """The names in whatever matches, groups, filters and sorts the records of `dataset`."""
+    def in_check(self, written: Any) -> Mentions:
+        fields = {} if isinstance(written, str) else operation(written).fields
+        for name in (*fields.get("columns", []), *fields.get("group_by", [])):
+            yield Mention(reference(name), Role.CONDITION)
+        for name in ("when", "require", "filter"):
+            yield from self.in_(fields.get(name), Role.CONDITION)
+
+    def in_match(self, fields: Data, source: str | None) -> Mentions:
+        """The names that pair the current record with those of `source`."""
         for name, value in key_pairs(fields.get("key", [])).items():
-            yield Ref(dataset, name), KEY
-            yield from self.in_(value, KEY)
-        yield from ((reference(name), KEY) for name in fields.get("group_by", []))
+            yield Mention(Ref(source, name), Role.MATCH)
+            yield from self.in_(value, Role.MATCH)
         for part, name in fields.get("between", {}).items():
             if part in ("value", "lower", "upper"):
-                yield reference(name) if part == "value" else Ref(dataset, name), KEY
-        if "filter" in fields:
-            yield from self.in_(fields["filter"], FILTER)
-        yield from ((reference(term["variable"]), ORDER) for term in fields.get("order_by", []))
+                yield Mention(reference(name) if part == "value" else Ref(source, name), Role.MATCH)
         if "nearest" in fields:
-            yield Ref(dataset, fields["nearest"]["source"]), ORDER
-            yield from self.in_(fields["nearest"]["to"], ORDER)
+            yield Mention(Ref(source, fields["nearest"]["source"]), Role.SORT)
+            yield from self.in_(fields["nearest"]["to"], Role.SORT)
+
+    def in_choice(self, fields: Data) -> Mentions:
+        """The names that group, filter and sort records."""
+        yield from (Mention(reference(name), Role.GROUP) for name in fields.get("group_by", []))
+        yield from self.in_(fields.get("filter"), Role.FILTER)
+        for term in fields.get("order_by", []):
+            yield Mention(reference(term["variable"]), Role.SORT)
 
     def reduced_by(self, aggregate: Data) -> str | None:
         """Whose records an aggregate reduces; None for this dataset's own."""
-        named = [*self._reduced_values(aggregate, VALUE)]
+        if self.scope.in_template:
+            return self.scope.driver
+        named = [*self._reduced_values(aggregate)]
         if "derivations" in aggregate:
-            named += self.in_(aggregate.get("filter"), FILTER)
+            named += self.in_(aggregate.get("filter"))
         lookups = self.dataset.lookups
         # Any other lookup supplies one record's values, not records to reduce.
-        sources = (ref.dataset for ref, _ in named if ref.dataset)
+        sources = (ref.dataset for ref, _, _ in named if ref.dataset)
         return next((s for s in sources if s not in lookups or lookups[s].paired_with), None)
 
-    def _reduced_values(self, aggregate: Data, role: str) -> Named:
-        yield from self.in_(aggregate["expr"], role)
-        for own in aggregate.get("derivations", {}).values():
-            yield from self.in_(own["derivation"]["value"], role)
+    def chooses_among(self, source: str | None) -> bool:
+        """Whether several records of an input can stand behind a read of one of its fields."""
+        if source not in self.dataset.inputs or self.scope.lookup:
+            return False
+        return source != self.scope.driver or self.scope.stage == Stage.MERGED
 
-    def _in_aggregate(self, fields: Data, role: str, in_template: bool) -> Named:
+    def _in_operation(self, node: Operation) -> Mentions:
+        fields = node.fields
+        for name in OPERANDS[node.name]:
+            given = fields.get(name)
+            for item in given if isinstance(given, list) else [given]:
+                yield from self._in_source(item)
+        match node.name:
+            case "source":
+                yield from self._in_source(fields)
+            case "aggregate":
+                yield from self._in_aggregate(fields)
+            case "case":
+                for branch in fields["items"]:
+                    yield from self.in_(branch.get("when"), Role.CONDITION)
+                    yield from self.in_(branch.get("then", branch.get("otherwise")))
+            case "flag":
+                yield from self.in_(fields["condition"], Role.CONDITION)
+            case "function":
+                yield from (m for given in fields["args"].values() for m in self.in_(given))
+            case "str_template":
+                names = filter(None, PLACEHOLDER.findall(fields["template"]))
+                yield from (Mention(reference(name), Role.VALUE) for name in names)
+            case "odm":
+                yield from self.in_(fields.get("filter"), Role.FILTER)
+                yield from self._in_group()
+            case name if name in WINDOWS:
+                yield from self.in_choice(fields.get("window", {}))
+                yield from _records_of(None, is_ordered=name in _BREAK_TIES)
+
+    def _reduced_values(self, aggregate: Data) -> Mentions:
+        yield from self.in_(aggregate["expr"])
+        for own in aggregate.get("derivations", {}).values():
+            yield from self.in_(own["derivation"]["value"])
+
+    def _in_aggregate(self, fields: Data) -> Mentions:
         reduced = self.reduced_by(fields)
         given = self.dataset.inputs.get(reduced or "")
-        implied = {"key": given.key} if given and not in_template else {}
-        named = [*self._reduced_values(fields, role), *self.in_selection(implied | fields, reduced)]
-        for ref, part in named:
-            if given and ref.dataset == reduced:
-                yield Reduced(reduced, ref.name), part
-            elif ref.dataset or ref.name not in fields.get("derivations", {}):
-                yield ref, part
+        implied = {"key": given.key} if given and not self.scope.in_template else {}
+        # Over another dataset's records, the key alone forms the groups.
+        choice = fields | {"group_by": []} if reduced else fields
+        for ref, role, _ in (
+            *self._reduced_values(fields),
+            *self.in_match(implied | fields, reduced),
+            *self.in_choice(choice),
+            *_records_of(reduced, is_ordered="order_by" in fields),
+            *(self._in_group() if self.scope.in_template else ()),
+        ):
+            if ref.dataset or ref.name not in fields.get("derivations", {}):
+                yield Mention(ref, role, bool(reduced) and ref.dataset == reduced)
 
-    def _in_source(self, source: Any, role: str) -> Named:
+    def _in_group(self) -> Mentions:
+        return self.in_choice({"group_by": self.scope.group_by})
+
+    def _in_source(self, source: Any) -> Mentions:
         if isinstance(source, str):
-            yield reference(source), role
+            yield Mention(reference(source), Role.VALUE)
         elif isinstance(source, dict):
-            yield (ref := reference(source["variable"])), role
-            yield from self.in_selection(source, ref.dataset)
+            ref = reference(source["variable"])
+            yield Mention(ref, Role.VALUE)
+            yield from self.in_(source.get("filter"), Role.FILTER)
+            if self.chooses_among(ref.dataset):
+                yield from self.in_match(source, ref.dataset)
+                yield from self.in_choice({"order_by": source.get("order_by", [])})
+                yield from _records_of(ref.dataset, is_ordered=True) if "keep" in source else ()
 
-    def _in_fields(self, operation: Operation, role: str) -> Named:
-        for name, value in operation.fields.items():
-            if name in _VARIABLE_FIELDS or (operation.name == "dtc" and name != "invalid"):
-                for item in value if isinstance(value, list) else [value]:
-                    yield from self._in_source(item, role)
-            elif name == "template":
-                yield from ((reference(p), role) for p in PLACEHOLDER.findall(value) if p)
-            elif name == "args":
-                yield from (found for arg in value.values() for found in self.in_(arg, role))
-            elif name == "window":
-                yield from self.in_selection(value, None)
-            elif name in ("condition", "filter"):
-                yield from self.in_(value, role if name == "condition" else FILTER)
+
+def _records_of(source: str | None, is_ordered: bool) -> Mentions:
+    names = (RECORDS, ORDER) if is_ordered else (RECORDS,)
+    return (Mention(Ref(source, name), Role.RECORDS) for name in names)

@@ -72,7 +72,7 @@ class Types:
         given = self.dataset.inputs.get(source)
         if given is None:
             return {UNKNOWN}
-        if name == given.fields.get("ordinal") or (given.format, name) == ("xml", "SourceOrdinal"):
+        if name == given.ordinal:
             return {"int"}
         return {given.types.get(name, "str" if given.format in ("csv", "xml") else UNKNOWN)}
 

@@ -145,7 +145,7 @@ A number as text:
   show: ["Convention: Values as text"]
   says: |-
     A as text.
-    Convention: Values as text: A number is written with the fewest digits that read back as the same double-precision value, and no exponent (3.0 is "3"); a date as YYYY-MM-DD; a datetime as YYYY-MM-DDThh:mm:ss.
+    Convention: Values as text: A number is written with the fewest digits that read back as the same double-precision value, and no exponent (3.0 is "3", and zero with its sign changed is "-0"); a date as YYYY-MM-DD; a datetime as YYYY-MM-DDThh:mm:ss.
   gives: ["3", "0.0000001"]
 
 A date is never a datetime:

@@ -88,8 +88,10 @@ Branches that hold operations:
       - otherwise: {str_case: {source: A, to: lower}}
   says: |-
     The first that applies:
-    1. If A = "a": A in upper case. Only the letters A to Z change.
-    2. Otherwise: A in lower case. Only the letters A to Z change.
+    1. If A = "a":
+        • A in upper case. Only the letters A to Z change.
+    2. Otherwise:
+        • A in lower case. Only the letters A to Z change.
   gives: [A, b]
 
 A recode:

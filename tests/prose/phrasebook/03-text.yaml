@@ -90,7 +90,7 @@ A piece of a long text:
   data: A; ab cd ef; abcdefg h; ab
   rule: "str_substr: {source: A, piece: 2, length: 5}"
   says: |-
-    Piece 2 of A when it is split into pieces of at most 5 characters. Each piece is as long as it can be while ending at the end of a word (a run with no white space), and the white space after it is dropped; a word longer than a piece starts a piece and is cut. Missing if there are fewer pieces.
+    Piece 2 of A when it is split into pieces of at most 5 characters. Each piece is as long as it can be while ending at the end of a word (a run with no white space), and the white space after it is dropped; a word longer than a piece starts a piece and is cut; white space at the very start is part of the first word. Missing if there are fewer pieces.
   gives: [ef, fg h, null]
 
 Joining text:

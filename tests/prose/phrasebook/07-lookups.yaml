@@ -47,7 +47,7 @@ A substitute that is itself recoded:
   rule: "mapping: {source: {variable: DM.SEX, absent: U}, dict: {F: 1, U: 9}}"
   type: int
   says: |-
-    Read DM.SEX from the DM record with the same S. If there is no such record, use "U". Recode DM.SEX: "F" → 1; "U" → 9. Any other value stops the run. Missing stays missing.
+    First read DM.SEX from the DM record with the same S. If there is no such record, use "U". Go on with that value. Recode DM.SEX: "F" → 1; "U" → 9. Any other value stops the run. Missing stays missing.
   gives: [1, 9]
 
 A substitute that has no effect:
@@ -332,7 +332,7 @@ A lookup in this dataset's own records:
     Template one: One record for each record of IN, in its order. Include when: Always.
     Template two: One record for each record of IN, in its order. Include when: Always.
     Lookup L
-    Dataset: This dataset's own records. A rule or condition of a template sees only the records of earlier templates; any other rule sees all records, the current one included.
+    Dataset: This dataset's own records. For X in two: only those of earlier templates.
     Match: The same S as this record.
     Filter: No filter.
     Record kept: The last when sorted by that record's N.
@@ -353,7 +353,7 @@ A variable that such a lookup reads is derived in its template:
     Copy DM.ARM from the DM record where DM.S = IN.S.
     Template all: One record for each record of IN, in its order. Include when: Always.
     Lookup L
-    Dataset: This dataset's own records. A rule or condition of a template sees only the records of earlier templates; any other rule sees all records, the current one included.
+    Dataset: This dataset's own records. For Y: all, the current one included.
     Match: The same ID as this record.
     Filter: No filter.
     Record kept: The only one. Finding several stops the run, even if they are identical.
@@ -374,7 +374,7 @@ A variable that such a lookup only matches against is derived afterwards:
     Copy DM.ARM from the DM record with the same S.
     Template all: One record for each record of IN, in its order. Include when: Always.
     Lookup L
-    Dataset: This dataset's own records. A rule or condition of a template sees only the records of earlier templates; any other rule sees all records, the current one included.
+    Dataset: This dataset's own records. For Y: all, the current one included.
     Match: The same ID as this record and that record's S ≤ X.
     Filter: No filter.
     Record kept: The only one. Finding several stops the run, even if they are identical.

@@ -65,7 +65,7 @@ Templates:
     By template. height: Copy IN.H. weight: Copy IN.W.
     Template height: One record for each record of IN, in its order. Include when: X is not missing.
     Template weight: One record for each record of IN, in its order. Include when: Always.
-    One record is: One record for each combination of ID and T. The 2 templates under Row construction build them, one after another in the order listed. The variables that no template sets or needs are derived afterwards, on the records that were included.
+    One record is: One record for each combination of ID and T. The 2 templates under Row construction build them, one after another in the order listed.
     Sort order: Not sorted: records stay as the templates build them.
   gives: [170, 60, 70]
 
@@ -77,8 +77,8 @@ A rule runs before the condition that needs it:
   show: ["Convention: Records that are left out"]
   says: |-
     IN.V as an integer. Text that is not a whole number stops the run.
-    Template positive: One record for each record of IN, in its order. Include when: X > 0 and IN.V ≠ "ND".
-    Convention: Records that are left out: The variables that a template sets or needs are derived before its condition is tested, so a rule that stops the run does so even on a record that the condition would leave out.
+    Template positive: One record for each record of IN, in its order. Include when: X > 0 and IN.V ≠ "ND". Derived before this is tested: X.
+    Convention: Records that are left out: A variable that is derived before a template's condition is tested can stop the run even on a record that the condition leaves out. Any other is derived on included records only.
   gives: [1]
   stops: {ND: conversion_failed}
 
@@ -100,7 +100,7 @@ A window inside a grouped template:
   type: int
   says: |-
     Number the records 1, 2, 3, … in a single group, sorted by V. Each template is taken by itself, before its condition is tested.
-    Template later: One record for each group of IN records with the same IN.V, in order of first appearance. Include when: X > 1. Tested on the record that the whole group gives.
+    Template later: One record for each group of IN records with the same IN.V, in order of first appearance. Include when: X > 1. Tested on the record that the whole group gives. Derived before this is tested: X.
   gives: [2]
 
 A field that a condition blanks:
@@ -175,7 +175,7 @@ An ODM item in a template:
   show: ["Convention: Item-group occurrences"]
   says: |-
     The value of item "SEV" among all IN records of the same item-group occurrence.
-    Template event: One record for each record of IN, in its order. Include when: IN.ItemOID = "TERM".
+    Template event: One record for each record of IN, in its order. Include when: IN.ItemOID = "TERM". Derived before this is tested: X.
     Convention: Item-group occurrences: An item-group occurrence is all the input's records that agree on StudyOID, SubjectKey, StudyEventOID, FormOID, ItemGroupOID and the repeat key of each of the last three (missing agrees with missing), whether or not this dataset includes them.
   gives: [mild, severe]
 
@@ -187,7 +187,7 @@ An ODM item in a grouped template:
     rows: [{id: event, group_by: [IN.StudyEventOID, IN.ItemOID], filter: ITEM = 'TERM', derivations: {ITEM: IN.ItemOID, X: {odm: IN.SEV}}}]
   says: |-
     The value of item "SEV" among all IN records that share this group's IN.StudyEventOID.
-    Template event: One record for each group of IN records with the same IN.StudyEventOID and IN.ItemOID, in order of first appearance. Include when: ITEM = "TERM". Tested on the record that the whole group gives.
+    Template event: One record for each group of IN records with the same IN.StudyEventOID and IN.ItemOID, in order of first appearance. Include when: ITEM = "TERM". Tested on the record that the whole group gives. Derived before this is tested: X.
   gives: [mild, severe]
 
 An ODM item in a template grouped by occurrence:

@@ -33,7 +33,7 @@ A join's key depends on where it runs:
     By template:
     • early: Copy DM.ARM from the DM record where DM.S = IN.S.
     • late: Copy DM.ARM from the DM record with the same S.
-    Template early: One record for each record of IN, in its order. Include when: X is not missing.
+    Template early: One record for each record of IN, in its order. Include when: X is not missing. Derived before this is tested: X.
     Template late: One record for each record of IN, in its order. Include when: Always.
   gives: [by field, by variable]
 
@@ -199,7 +199,8 @@ A window in a branch still counts every record:
   type: int
   says: |-
     The first that applies:
-    1. If OK = "Y": Number the records 1, 2, 3, … in a single group, sorted by ID. Records for which another branch applies are counted too.
+    1. If OK = "Y":
+        • Number the records 1, 2, 3, … in a single group, sorted by ID. Records for which another branch applies are counted too.
     2. Otherwise missing.
   gives: [null, 2]
 
@@ -212,7 +213,7 @@ A group's condition is tested after its summary:
   type: int
   says: |-
     The sum of IN.V among the IN records of this record's group.
-    Template total: One record for each group of IN records with the same IN.S, in order of first appearance. Include when: X > 4. Tested on the record that the whole group gives.
+    Template total: One record for each group of IN records with the same IN.S, in order of first appearance. Include when: X > 4. Tested on the record that the whole group gives. Derived before this is tested: X.
   gives: [6]
 
 An unquoted date is a subtraction:

@@ -37,7 +37,7 @@ def case(op: Fields, w: Wording) -> Phrase:
     items = [_branch(branch["when"], branch["then"], w) for branch in tested]
     node = expression(otherwise)
     if isinstance(node, Operation):
-        last = say("Otherwise: ", w.derive(otherwise, w))
+        last = say("Otherwise:", bullets([w.derive(otherwise, w)]))
     else:
         last = sentence("Otherwise ", term(node, w))
     if len(items) == 1 and is_one_line(items[0]) and not isinstance(node, Operation):
@@ -51,7 +51,7 @@ def _branch(when: str, then: Any, w: Wording) -> Phrase:
     node = expression(then)
     if isinstance(node, Operation):
         test = condition(when, w)
-        return say("If ", test, ": " if is_one_line(test) else "then: ", w.derive(then, w))
+        return say("If ", test, ":" if is_one_line(test) else "then:", bullets([w.derive(then, w)]))
     result = term(node, w)
     if isinstance(node, Ref) and parse(when) == Apply("NOT", (Apply("IS NULL", (node,)),)):
         return sentence(result, ", if it is not missing")

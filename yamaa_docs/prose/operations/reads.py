@@ -8,8 +8,9 @@ from yamaa_docs.prose.fields import Fields, NoWordsError
 from yamaa_docs.prose.phrase import Exact, Phrase, all_of, joined, one_of, paragraph, say, sentence
 from yamaa_docs.prose.wording import Wording
 from yamaa_docs.spec.model import Operation, expression
-from yamaa_docs.spec.names import VALUE, Names
+from yamaa_docs.spec.names import Names
 from yamaa_docs.spec.parser import reference
+from yamaa_docs.spec.scopes import Stage
 
 _ODM_LEVELS = {"event": "StudyEventOID", "form": "FormOID", "item_group": "ItemGroupOID"}
 _ODM_OCCURRENCE = (
@@ -41,9 +42,7 @@ def narrowed(op: Fields, w: Wording) -> tuple[Phrase, Phrase]:
 
 
 def _is_collapsed(w: Wording) -> bool:
-    """Keys are derived record by record, before the records that share them become one."""
-    is_key = w.subject.removeprefix("variable/") in w.dataset.keys
-    return w.dataset.collapses and not (is_key or w.lookup or w.looking_at)
+    return w.scope.stage == Stage.MERGED and not (w.lookup or w.looking_at)
 
 
 def _joined(name: str, op: Fields, w: Wording) -> Phrase:
@@ -71,7 +70,10 @@ def operand_source(op: Fields, name: str, w: Wording) -> tuple[Phrase, Phrase | 
     if set(part.given) == {"variable"}:
         return w.variable(part["variable"]), None
     variable, origin = narrowed(part, w)
-    return variable, sentence("Read ", variable, origin) if origin else None
+    if not origin:
+        return variable, None
+    then = "Go on with that value" if "absent" in part else None
+    return variable, paragraph(say("First read ", variable, origin), then)
 
 
 def odm(op: Fields, w: Wording) -> Phrase:
@@ -121,7 +123,7 @@ def function(op: Fields, w: Wording) -> Phrase:
             else say(w.value(parameter.get("default")), " (its default)")
         )
         arguments.append(say(name, " = ", shown))
-        is_variable = any(Names(w.dataset).in_(given.get(name), VALUE))
+        is_variable = any(Names(w.dataset).in_(given.get(name)))
         if not parameter.get("accepts_missing") and (is_variable or shown == w.value(None)):
             strict.append(name)
     code = (

@@ -24,7 +24,7 @@ _NOTES = {
 
 def aggregate(op: Fields, w: Wording) -> Phrase:
     node = parse(op["expr"])
-    reduced = Names(w.dataset).reduced_by(dict(op.given))
+    reduced = Names(w.dataset, w.scope).reduced_by(dict(op.given))
     own = op.get("derivations", {})
     each = w.but(looking_at=reduced, own={name: given["type"] for name, given in own.items()})
     calls = [n for n in walk(node) if isinstance(n, Apply) and n.operator in REDUCERS]
@@ -73,12 +73,11 @@ def _records(
     if reduced is None:
         w.rely_on(Convention.GROUPS)
         grouping = all_of(map(w.variable, op.get("group_by", [])))
-        records = (
-            "the records of this template" if w.scope.in_template else "this dataset's records"
-        )
         note = "Every record of the group gets the result, whether or not it meets the condition"
         where = matching("", {}, op, w, each)
-        return say(records, " in the same group of ", grouping, where), note if where else None
+        return say(
+            "this dataset's records in the same group of ", grouping, where
+        ), note if where else None
     op.covered("group_by")
     records_of = say("the ", w.source(reduced), " records")
     if w.scope.in_template:

@@ -94,7 +94,7 @@ def str_substr(op: Fields, w: Wording) -> Phrase:
             ),
             "Each piece is as long as it can be while ending at the end of a word (a run with "
             "no white space), and the white space after it is dropped; a word longer than a piece "
-            "starts a piece and is cut",
+            "starts a piece and is cut; white space at the very start is part of the first word",
             "Missing if there are fewer pieces",
         )
     else:

@@ -6,6 +6,7 @@ from yamaa_docs.prose.conventions import Convention
 from yamaa_docs.prose.fields import Fields
 from yamaa_docs.prose.phrase import Phrase, Words, all_of, paragraph, say
 from yamaa_docs.prose.wording import Wording
+from yamaa_docs.spec.scopes import Stage
 from yamaa_docs.support.counting import counted
 
 _TIES = {
@@ -67,7 +68,8 @@ def baseline_flag(op: Fields, w: Wording) -> Phrase:
             say(date, op.choice("inclusive", {True: " ≤ ", False: " < "}), reference),
         ),
         "Missing on every other record",
-        f"A tie for last {STOPS}",
+        f"A tie for last {STOPS}"
+        + " if this branch applies to a record of its group" * w.in_branch,
         last,
     )
 
@@ -93,7 +95,7 @@ def _whose_records(w: Wording) -> Phrase | str | None:
     if w.lookup:
         return say("This covers all ", w.source(w.lookup.dataset), " records, before the filter")
     notes = []
-    if w.scope.in_template and w.scope.group_by:
+    if w.scope.stage == Stage.BEFORE_FILTER:
         notes.append("Each template is taken by itself, before its condition is tested.")
     elif w.scope.in_template:
         notes.append("Each template is taken by itself, with only the records that it includes.")

@@ -5,9 +5,9 @@ from typing import NamedTuple
 
 from markupsafe import Markup
 
-from yamaa_docs.lineage import RECORDS, Lineage, Link, Node
+from yamaa_docs.lineage import Lineage, Link, Node
 from yamaa_docs.render.site.layout import Arrow, Box, draw, in_columns
-from yamaa_docs.spec.names import VALUE
+from yamaa_docs.spec.names import RECORDS
 
 MOST_IN_STEP, MOST_STEPS_BACK, MOST_STEPS_ON = 8, 6, 2
 
@@ -66,9 +66,9 @@ def _follow(
             (node, link)
             for node in frontier
             for link in links.get(node, [])
-            if link.role == VALUE or step == 0
+            if link.role.is_direct or step == 0
         ]
-        found.sort(key=lambda pair: pair[1].role != VALUE)
+        found.sort(key=lambda pair: not pair[1].role.is_direct)
         fresh = list(dict.fromkeys(link.node for _, link in found if link.node not in seen))
         shown = fresh if len(fresh) <= MOST_IN_STEP else fresh[: MOST_IN_STEP - 1]
         seen.update(shown)
@@ -77,11 +77,11 @@ def _follow(
         more = Box((steps, step), f"and {len(fresh) - len(shown)} more", None, "more")
         boxes += [more] if len(fresh) > len(shown) else []
         arrows += (
-            Arrow(node, link.node if link.node in own else more.key, link.role == VALUE)
+            Arrow(node, link.node if link.node in own else more.key, link.role.is_direct)
             for node, link in found
             if link.node in own or link.node not in seen
         )
-        valued = {link.node for _, link in found if link.role == VALUE}
+        valued = {link.node for _, link in found if link.role.is_direct}
         frontier = [node for node in shown if node in valued and node.name != RECORDS]
         if not frontier:
             break

@@ -5,7 +5,7 @@ from typing import Any
 
 from markupsafe import Markup
 
-from yamaa_docs.lineage import RECORDS, Lineage, Link, Node
+from yamaa_docs.lineage import Lineage, Link, Node
 from yamaa_docs.options import Options
 from yamaa_docs.prose.derivations import TYPE_NAMES
 from yamaa_docs.render.html import anchor, sheet_html
@@ -17,6 +17,7 @@ from yamaa_docs.sheets.codelists import add_codelist, codelist_users, empty_shee
 from yamaa_docs.sheets.variables import type_words
 from yamaa_docs.spec.discover import Unit
 from yamaa_docs.spec.load import Loaded
+from yamaa_docs.spec.names import RECORDS
 from yamaa_docs.spec.project import read_project
 from yamaa_docs.support.files import slug
 from yamaa_docs.support.problems import Problem
@@ -62,7 +63,7 @@ class Study:
         def by_role(found: list[Link]) -> dict[str, list[tuple[str, str | None]]]:
             grouped = defaultdict(list)
             for node, role in found:
-                grouped[role].append((str(node), address(node)))
+                grouped[role.value].append((str(node), address(node)))
             return dict(grouped)
 
         notes = defaultdict(list)
