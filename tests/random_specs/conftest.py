@@ -11,8 +11,10 @@ IS_LONG_RUN = STUDIES > BATCH
 FIRST_SEED = int(os.environ.get("FIRST_SEED", 0))
 
 
-@pytest.fixture(params=range(FIRST_SEED, FIRST_SEED + STUDIES, BATCH))
-def trials(request, tmp_path):
+@pytest.fixture(params=range(FIRST_SEED, FIRST_SEED + STUDIES, BATCH), scope="session")
+def trials(request, tmp_path_factory):
     """A batch of studies by seed: enough for a test to require that it has tried something."""
-    seeds = range(request.param, request.param + BATCH)
-    return {seed: random_study(seed, tmp_path) for seed in seeds}
+    folder = tmp_path_factory.mktemp("random")
+    return {
+        seed: random_study(seed, folder) for seed in range(request.param, request.param + BATCH)
+    }

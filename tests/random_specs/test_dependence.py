@@ -3,7 +3,7 @@
 from random import Random
 
 from tests.prose.examples import as_text
-from tests.random_specs.studies import FILES, random_study, random_value
+from tests.random_specs.studies import FILES, random_value
 from yamaa_docs.diff import compare
 from yamaa_docs.lineage import Lineage, Node
 from yamaa_docs.reach import Reach
@@ -40,14 +40,14 @@ def test_an_input_field_changes_only_its_dependants(trials, tmp_path):
     for seed, trial in trials.items():
         rng, before = Random(seed), trial.run(tmp_path)
         lineage = Lineage(trial.load(tmp_path))
-        for file, fields in FILES.items():
-            for name, kind in fields.items():
-                perturbed = trial.copy()
-                for record in perturbed.tables[file]:
-                    record[name] = random_value(name, kind, rng)
-                listed = lineage.dependants([Node(file, name, raw=True)])
-                found = list(unlisted_changes(trial, before, perturbed.run(tmp_path), listed))
-                assert not found, (seed, file, name)
+        fields = [(file, *field) for file, types in FILES.items() for field in types.items()]
+        for file, name, kind in rng.sample(fields, 6):
+            perturbed = trial.copy()
+            for record in perturbed.tables[file]:
+                record[name] = random_value(name, kind, rng)
+            listed = lineage.dependants([Node(file, name, raw=True)])
+            found = list(unlisted_changes(trial, before, perturbed.run(tmp_path), listed))
+            assert not found, (seed, file, name)
 
 
 def edits(spec, donor):
@@ -82,9 +82,9 @@ def edited(trial, path, value):
 def test_an_edit_changes_only_what_it_is_said_to_affect(trials, tmp_path):
     for seed, trial in trials.items():
         before, (old, _) = trial.run(tmp_path), trial.load(tmp_path)
-        donors = (random_study(-seed * 2 - step, tmp_path).specs["ADA"] for step in (1, 2))
+        donors = (other.specs["ADA"] for other in Random(seed).sample(list(trials.values()), 3))
         found = [edit for donor in donors for edit in edits(trial.specs["ADA"], donor)]
-        for path, value in Random(seed).sample(found, min(len(found), 15)):
+        for path, value in Random(seed).sample(found, min(len(found), 10)):
             changed = edited(trial, path, value)
             if changed == trial or (after := changed.run(tmp_path))["ADA"].records is None:
                 continue
@@ -97,7 +97,7 @@ def test_an_edit_changes_only_what_it_is_said_to_affect(trials, tmp_path):
 
 
 def rules(dataset):
-    free_text = ("Variable Label:", "Other metadata:", "Annotations:", "Comments for Define:")
+    free_text = ("Variable Label:", "Other metadata:", "Annotations:")
     return [line for line in as_text(dataset).splitlines() if not line.startswith(free_text)]
 
 

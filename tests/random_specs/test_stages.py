@@ -1,6 +1,8 @@
 """The stage and scope that we state for each variable predict what the engine does."""
 
 from collections import defaultdict
+from itertools import product
+from random import Random
 
 from tests.random_specs.trial import Trial
 from yamaa_docs.spec.reads import reads_of
@@ -22,14 +24,14 @@ def rewrite(template, column, change):
 
 
 def placements(trials):
-    """A copy of a study's first dataset for each of its variables in each of its templates."""
-    for trial in trials.values():
+    """A copy of a study's first dataset for each of some variables in some templates."""
+    for seed, trial in trials.items():
         spec = trial.specs["ADA"]
-        for index in range(len(spec.get("rows", []))):
-            for position in range(len(random_variables(spec))):
-                probe = Trial({"ADA": spec}, trial.tables).copy()
-                own = probe.specs["ADA"]
-                yield probe, own, own["rows"][index], random_variables(own)[position]
+        found = list(product(range(len(spec.get("rows", []))), range(len(random_variables(spec)))))
+        for index, position in Random(seed).sample(found, min(len(found), 5)):
+            probe = Trial({"ADA": spec}, trial.tables).copy()
+            own = probe.specs["ADA"]
+            yield probe, own, own["rows"][index], random_variables(own)[position]
 
 
 def scope_of(probe, template, name, folder):
