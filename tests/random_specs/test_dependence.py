@@ -97,7 +97,7 @@ def test_an_edit_changes_only_what_it_is_said_to_affect(trials, tmp_path):
 
 
 def rules(dataset):
-    free_text = ("Variable Label:", "Other metadata:", "Annotations:")
+    free_text = ("Variable Label:", "Other metadata:", "Annotations:", "Origin:")
     return [line for line in as_text(dataset).splitlines() if not line.startswith(free_text)]
 
 
@@ -110,11 +110,9 @@ def test_free_text_changes_no_rule_and_no_other_digest(trials, tmp_path):
             noted = trial.copy()
             noted.specs[domain]["metadata"] = {"note": text}
             for column in noted.specs[domain]["columns"]:
-                column |= {
-                    "label": text,
-                    "metadata": {"note": text},
-                    "submission": {"comment": text},
-                }
+                column |= {"label": text, "metadata": {"note": text}}
+                if column["name"] in noted.specs[domain]["output"]["columns"]:
+                    column["submission"] = {"comment": text, "origins": [{"type": "Other"}]}
             after = [member.dataset for member in noted.load(tmp_path)]
             assert list(map(rules, after)) == list(map(rules, before)), seed
             assert after[1 - index].digest == before[1 - index].digest
