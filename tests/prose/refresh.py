@@ -6,7 +6,7 @@ import textwrap
 from tests.helpers import ROOT
 from tests.prose.cases import chapters
 from tests.prose.examples import as_text, examples
-from yamaa_docs.prose.fields import EXEMPT, WITHOUT_EFFECT
+from yamaa_docs.spec.fields import EXEMPT, WITHOUT_EFFECT
 
 PAGE = ROOT / "docs" / "phrasebook.md"
 SNAPSHOTS = ROOT / "tests" / "snapshots"

@@ -5,7 +5,7 @@ from typing import Any, NamedTuple
 
 import yamaa
 
-from yamaa_docs.prose.fields import EXEMPT
+from yamaa_docs.spec.fields import EXEMPT
 
 DEFINITIONS = json.loads(yamaa.schema("spec"))["$defs"]
 ROOT = {"$ref": "#/$defs/root_class"}

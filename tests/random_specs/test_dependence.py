@@ -112,7 +112,10 @@ def test_free_text_changes_no_rule_and_no_other_digest(trials, tmp_path):
             for column in noted.specs[domain]["columns"]:
                 column |= {"label": text, "metadata": {"note": text}}
                 if column["name"] in noted.specs[domain]["output"]["columns"]:
-                    column["submission"] = {"comment": text, "origins": [{"type": "Other"}]}
+                    column["submission"] = {
+                        "comment": text,
+                        "origins": [{"type": "Other", "description": text}],
+                    }
             after = [member.dataset for member in noted.load(tmp_path)]
             assert list(map(rules, after)) == list(map(rules, before)), seed
             assert after[1 - index].digest == before[1 - index].digest

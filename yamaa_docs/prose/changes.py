@@ -8,7 +8,6 @@ from yamaa_docs.diff import ADDED, CHANGED, REMOVED, Change, compare, difference
 from yamaa_docs.prose import records
 from yamaa_docs.prose.checks import checks_of
 from yamaa_docs.prose.derivations import TYPE_NAMES
-from yamaa_docs.prose.fields import NoWordsError, as_written
 from yamaa_docs.prose.lookups import lookup_paragraph
 from yamaa_docs.prose.metadata import (
     annotations,
@@ -35,6 +34,7 @@ from yamaa_docs.prose.phrase import (
 )
 from yamaa_docs.prose.variables import Prose, template_names
 from yamaa_docs.reach import Reach
+from yamaa_docs.spec.fields import NoWordsError, as_written
 from yamaa_docs.spec.model import Column, Data
 from yamaa_docs.support.counting import counted
 

@@ -7,7 +7,6 @@ from yamaa_docs.prose.conditions import can_be_unknown, condition
 from yamaa_docs.prose.conventions import Convention
 from yamaa_docs.prose.derivations import join_notes
 from yamaa_docs.prose.expressions import pattern
-from yamaa_docs.prose.fields import Fields, NoWordsError, as_written, chosen
 from yamaa_docs.prose.phrase import (
     Name,
     Phrase,
@@ -21,6 +20,7 @@ from yamaa_docs.prose.phrase import (
 )
 from yamaa_docs.prose.variables import Prose
 from yamaa_docs.prose.wording import Wording
+from yamaa_docs.spec.fields import Fields, NoWordsError, as_written, chosen
 from yamaa_docs.spec.model import SELF, Operation, operation
 from yamaa_docs.spec.parser import ExpressionError
 from yamaa_docs.spec.scopes import Scope

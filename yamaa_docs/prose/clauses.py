@@ -3,9 +3,9 @@
 from yamaa_docs.prose.conditions import Condition, grouped, logic, worded
 from yamaa_docs.prose.conventions import Convention
 from yamaa_docs.prose.expressions import operand
-from yamaa_docs.prose.fields import Fields
 from yamaa_docs.prose.phrase import Phrase, Words, all_of, bullets, joined, say, sentence
 from yamaa_docs.prose.wording import Wording
+from yamaa_docs.spec.fields import Fields
 from yamaa_docs.spec.model import Data, Operation, expression
 from yamaa_docs.spec.parser import Ref, reference
 

@@ -4,9 +4,9 @@ from dataclasses import dataclass
 
 from yamaa_docs.prose.conventions import Convention
 from yamaa_docs.prose.expressions import CAN_FAIL, operand, pattern
-from yamaa_docs.prose.fields import NoWordsError
 from yamaa_docs.prose.phrase import Phrase, bullets, is_one_line, joined, plain, say
 from yamaa_docs.prose.wording import Wording
+from yamaa_docs.spec.fields import NoWordsError
 from yamaa_docs.spec.parser import Apply, Constant, Moment, Node, parse, walk
 
 LONGEST_INLINE = 90

@@ -1,9 +1,9 @@
 """Arithmetic and summaries in words, with the brackets that they need."""
 
 from yamaa_docs.prose.conventions import Convention
-from yamaa_docs.prose.fields import NoWordsError, chosen
 from yamaa_docs.prose.phrase import Exact, Phrase, quoted, say
 from yamaa_docs.prose.wording import Wording
+from yamaa_docs.spec.fields import NoWordsError, chosen
 from yamaa_docs.spec.parser import Apply, Constant, Moment, Node, Ref
 
 # How tightly each form holds together. Words are loosest, since nothing shows where they end.

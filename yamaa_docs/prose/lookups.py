@@ -7,7 +7,6 @@ from yamaa_docs.prose.conditions import condition, grouped, worded
 from yamaa_docs.prose.conventions import Convention
 from yamaa_docs.prose.derivations import join_notes, typed_field
 from yamaa_docs.prose.expressions import operand
-from yamaa_docs.prose.fields import Fields, NoWordsError, as_written
 from yamaa_docs.prose.operations.dates import CALENDAR_UNITS, ELAPSED
 from yamaa_docs.prose.phrase import (
     Name,
@@ -22,6 +21,7 @@ from yamaa_docs.prose.phrase import (
 )
 from yamaa_docs.prose.variables import Prose, template_names
 from yamaa_docs.prose.wording import Wording
+from yamaa_docs.spec.fields import Fields, NoWordsError, as_written
 from yamaa_docs.spec.model import SELF, Lookup, Operation, expression
 from yamaa_docs.spec.names import Names, key_pairs
 from yamaa_docs.spec.parser import Ref

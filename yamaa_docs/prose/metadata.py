@@ -3,9 +3,9 @@
 from typing import Any, NamedTuple
 
 from yamaa_docs.prose.conventions import Convention
-from yamaa_docs.prose.fields import Fields
 from yamaa_docs.prose.phrase import Exact, Name, Phrase, all_of, joined, say, stacked
 from yamaa_docs.prose.wording import Wording
+from yamaa_docs.spec.fields import Fields
 from yamaa_docs.spec.model import Data
 
 _YES_NO = {True: "Yes", False: "No"}

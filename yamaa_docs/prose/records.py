@@ -6,9 +6,9 @@ from yamaa_docs.prose.clauses import STOPS, sort_order
 from yamaa_docs.prose.conditions import condition
 from yamaa_docs.prose.conventions import Convention
 from yamaa_docs.prose.derivations import TYPE_NAMES, join_notes
-from yamaa_docs.prose.fields import Fields
 from yamaa_docs.prose.phrase import Exact, Name, Phrase, all_of, paragraph, say, sentence
 from yamaa_docs.prose.variables import Prose
+from yamaa_docs.spec.fields import Fields
 from yamaa_docs.spec.model import Expression, Input, Operation, Template, expression
 from yamaa_docs.spec.parser import Apply, Ref
 from yamaa_docs.spec.scopes import Stage, scope_in

@@ -4,7 +4,6 @@ import functools
 from typing import NamedTuple
 
 from yamaa_docs.prose.derivations import conversion, derivation
-from yamaa_docs.prose.fields import Fields
 from yamaa_docs.prose.operations import derive
 from yamaa_docs.prose.phrase import (
     NEW_LINE,
@@ -19,6 +18,7 @@ from yamaa_docs.prose.phrase import (
     sentence,
 )
 from yamaa_docs.prose.wording import Ledger, Wording
+from yamaa_docs.spec.fields import Fields
 from yamaa_docs.spec.model import Column, Dataset, Template, expression
 from yamaa_docs.spec.parser import Ref
 from yamaa_docs.spec.reads import reads_of

@@ -5,8 +5,8 @@ from dataclasses import dataclass, field, replace
 from typing import Any, Self
 
 from yamaa_docs.prose.conventions import Convention
-from yamaa_docs.prose.fields import Fields, NoWordsError, as_written
 from yamaa_docs.prose.phrase import Exact, Name, Phrase, paragraph, say, value
+from yamaa_docs.spec.fields import Fields, NoWordsError, as_written
 from yamaa_docs.spec.model import SELF, Data, Dataset, Lookup
 from yamaa_docs.spec.parser import ExpressionError, Ref, Scalar, reference
 from yamaa_docs.spec.reads import Reads

@@ -2,7 +2,6 @@
 
 from yamaa_docs.prose import records
 from yamaa_docs.prose.conventions import Convention
-from yamaa_docs.prose.fields import EXEMPT, Fields
 from yamaa_docs.prose.metadata import dataset_metadata
 from yamaa_docs.prose.phrase import Words
 from yamaa_docs.prose.variables import Prose
@@ -15,6 +14,7 @@ from yamaa_docs.sheets.variables import (
     value_level_sheet,
     working_sheet,
 )
+from yamaa_docs.spec.fields import EXEMPT, Fields
 
 DATASET = "Dataset"
 

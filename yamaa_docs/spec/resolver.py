@@ -23,8 +23,10 @@ class Read(NamedTuple):
 
 
 class Resolver:
-    def __init__(self, dataset: Dataset) -> None:
-        self.dataset = dataset
+    """One that is `for_one_record` leaves out what SELF lookups read on other records."""
+
+    def __init__(self, dataset: Dataset, for_one_record: bool = False) -> None:
+        self.dataset, self.for_one_record = dataset, for_one_record
         self.field = functools.cache(self._field)
         self._choice = functools.cache(self._choice_of)
 
@@ -69,7 +71,7 @@ class Resolver:
                 else self.field(owner.id, name, scope)
             )
         elif source is None:
-            yield from self._stored(SELF, name, scope)
+            yield from self._own(name)
         elif mention.is_reduced or (owner and source in (owner.dataset, owner.paired_with)):
             yield from self._stored(source, name, scope)
         elif source == scope.driver:
@@ -97,12 +99,16 @@ class Resolver:
         if source in self.dataset.lookups:
             return list(self.field(source, name, replace(scope, lookup=None)))
         if source == SELF:
-            return self.order_as_built() if name == ORDER else [Read(None, name, role)]
+            return [] if self.for_one_record else self._own(name)
         given = self.dataset.inputs.get(source)
         if given and name == given.ordinal:
             counted = (Read(source, whole, Role.RECORDS) for whole in (RECORDS, ORDER))
             return [Read(source, name, role), *counted]
         return [Read(source, name, role)]
+
+    def _own(self, name: str) -> list[Read]:
+        role = Role.RECORDS if name == RECORDS else Role.VALUE
+        return self.order_as_built() if name == ORDER else [Read(None, name, role)]
 
     def _field(self, source: str, name: str, scope: Scope) -> list[Read]:
         """What goes into one field of a lookup, whichever record it finds."""

@@ -19,6 +19,12 @@ class Stages:
         self.dataset, self.resolver = dataset, resolver
         self.placed = functools.cache(self._placed)
         self.inside = functools.cache(self._inside)
+        self._on_one_record = Resolver(dataset, for_one_record=True)
+
+    def needs(self, written: Any, template: Template) -> list[str]:
+        """The variables of the same record that an expression waits for, inside a template."""
+        reads = self._on_one_record.in_(written, scope_in(template))
+        return [r.name for r in reads if r.input is None and r.name in self.dataset.columns]
 
     def derivation(self, name: str, template: Template | None) -> Data:
         own = template.derivations.get(name) if template else None
@@ -48,23 +54,18 @@ class Stages:
         They precede its filter, except that windows and what depends on them follow it. A filter
         that itself depends on a window comes last of all.
         """
-
-        def needs(written: Any) -> list[str]:
-            reads = self.resolver.in_(written, scope_in(template))
-            return [r.name for r in reads if r.input is None and r.name in self.dataset.columns]
-
-        tested = needs(template.filter)
+        tested = self.needs(template.filter, template)
         pending = [*tested, *template.derivations, *self._exposed, *self._on_group_keys]
         users: dict[str, list[str]] = defaultdict(list)
         rules: dict[str, Any] = {}
         for name in pending:
             if name not in rules and name in self.dataset.columns:
                 rules[name] = self.derivation(name, template)["value"]
-                for needed in needs(rules[name]):
+                for needed in self.needs(rules[name], template):
                     users[needed].append(name)
                     pending.append(needed)
                 # The engine brings in what a column's own rule needs, even where it is replaced.
-                pending += needs(self.derivation(name, None)["value"])
+                pending += self.needs(self.derivation(name, None)["value"], template)
         late = [name for name, rule in rules.items() if has_window(rule)]
         for name in late:
             late += users.pop(name, [])

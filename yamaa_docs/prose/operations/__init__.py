@@ -4,10 +4,10 @@ from collections.abc import Callable
 from typing import Any
 
 from yamaa_docs.prose.expressions import term
-from yamaa_docs.prose.fields import Fields, chosen
 from yamaa_docs.prose.operations import choices, dates, imputation, reads, summaries, text, windows
 from yamaa_docs.prose.phrase import Phrase, sentence
 from yamaa_docs.prose.wording import Wording
+from yamaa_docs.spec.fields import Fields, chosen
 from yamaa_docs.spec.model import Expression, Operation, expression
 
 OPERATIONS: dict[str, Callable[[Fields, Wording], Phrase]] = {

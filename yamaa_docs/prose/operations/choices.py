@@ -7,7 +7,6 @@ from yamaa_docs.prose.clauses import STOPS, instead
 from yamaa_docs.prose.conditions import Group, can_be_unknown, condition, logic, worded
 from yamaa_docs.prose.conventions import Convention
 from yamaa_docs.prose.expressions import term
-from yamaa_docs.prose.fields import Fields
 from yamaa_docs.prose.operations.reads import narrowed, operand_source
 from yamaa_docs.prose.phrase import (
     Name,
@@ -22,6 +21,7 @@ from yamaa_docs.prose.phrase import (
     sentence,
 )
 from yamaa_docs.prose.wording import Wording
+from yamaa_docs.spec.fields import Fields
 from yamaa_docs.spec.model import Data, Operation, expression
 from yamaa_docs.spec.parser import Apply, Ref, parse, walk
 from yamaa_docs.support.counting import counted

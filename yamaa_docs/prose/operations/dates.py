@@ -2,9 +2,9 @@
 
 from yamaa_docs.prose.clauses import STOPS, instead_or_stop
 from yamaa_docs.prose.conventions import Convention
-from yamaa_docs.prose.fields import Fields, chosen
 from yamaa_docs.prose.phrase import Phrase, all_of, one_of, paragraph, say
 from yamaa_docs.prose.wording import Wording
+from yamaa_docs.spec.fields import Fields, chosen
 
 ELAPSED = {"second": "seconds", "minute": "minutes", "hour": "hours", "day": "days of 24 hours"}
 _ANNIVERSARY = (

@@ -4,9 +4,9 @@ import calendar
 
 from yamaa_docs.prose.clauses import STOPS, instead_or_stop
 from yamaa_docs.prose.conventions import Convention
-from yamaa_docs.prose.fields import Fields, chosen
 from yamaa_docs.prose.phrase import Phrase, Words, bullets, one_of, paragraph, say
 from yamaa_docs.prose.wording import Wording
+from yamaa_docs.spec.fields import Fields, chosen
 
 _DAYS = {"first": "day 1", "last": "the last day of the month"}
 _TIMES = {

@@ -4,9 +4,9 @@ from yamaa_docs.prose.clauses import STOPS, join_key, kept, matching, no_match
 from yamaa_docs.prose.conditions import Condition, condition, grouped, logic, worded
 from yamaa_docs.prose.conventions import Convention
 from yamaa_docs.prose.expressions import term
-from yamaa_docs.prose.fields import Fields, NoWordsError
 from yamaa_docs.prose.phrase import Exact, Phrase, all_of, joined, one_of, paragraph, say, sentence
 from yamaa_docs.prose.wording import Wording
+from yamaa_docs.spec.fields import Fields, NoWordsError
 from yamaa_docs.spec.model import Operation, expression
 from yamaa_docs.spec.names import Names
 from yamaa_docs.spec.parser import reference
