@@ -1,0 +1,1 @@
+"""From the rules as written to the same rules in their simplest terms."""
