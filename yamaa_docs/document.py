@@ -3,38 +3,30 @@
 import functools
 from collections.abc import Callable
 from dataclasses import dataclass
+from datetime import datetime
 from pathlib import Path
 from typing import Any, NamedTuple
 
-from yamaa_docs.history.records import MAPPING_SPEC
-from yamaa_docs.history.revisions import Past, read_pasts
+from yamaa_docs.history.benchmark_review import BenchmarkReview, Spec
+from yamaa_docs.history.matching import Matcher, as_of
+from yamaa_docs.history.members import Member as Member
+from yamaa_docs.history.members import read_members
+from yamaa_docs.history.records import MAPPING_SPEC, Producer, Record
 from yamaa_docs.history.signoff import Archive, Evidence, Standing, standing
-from yamaa_docs.history.versions import Version, versions_of
+from yamaa_docs.history.upstream import Drift, as_producer, drift
+from yamaa_docs.history.versions import Form, Version, versions_of, working_form
 from yamaa_docs.options import Options
 from yamaa_docs.prose.changes import Described
-from yamaa_docs.prose.phrase import stacked
+from yamaa_docs.prose.phrase import Phrase, stacked
 from yamaa_docs.prose.variables import Prose
 from yamaa_docs.sheets import revisions
 from yamaa_docs.sheets.dataset import add_item, definition_sheets
 from yamaa_docs.sheets.table import Sheet
 from yamaa_docs.spec.discover import Unit, discover
-from yamaa_docs.spec.load import Entry, Loaded, content_key, load, project_problems
+from yamaa_docs.spec.load import Loaded, project_problems
 from yamaa_docs.spec.model import Dataset
 from yamaa_docs.support.problems import Problem, relative
 from yamaa_docs.support.workers import run_all
-
-
-@dataclass(frozen=True)
-class Member:
-    """All that a dataset's document is made from, small enough to send to a worker."""
-
-    entry: Entry
-    content: str
-    past: Past
-    evidence: Evidence
-
-    def load(self, options: Options) -> Loaded:
-        return load(self.entry, options.store, self.content)
 
 
 @dataclass(frozen=True)
@@ -44,6 +36,11 @@ class Dossier:
     unit: Unit
     members: tuple[Member, ...]
     reviews: Evidence
+
+    def benchmark_review(self, loaded: list[Loaded]) -> BenchmarkReview:
+        assert self.unit.benchmark
+        specs = [Spec(one, m.past, m.times) for m, one in zip(self.members, loaded, strict=True)]
+        return BenchmarkReview(self.unit.benchmark, specs)
 
     def problems(self, opened: "list[Document | Loaded]") -> list[Problem]:
         """What is wrong with the specs. A negative benchmark is meant to be refused."""
@@ -58,26 +55,14 @@ class Dossier:
         return [*benchmark.problems, *([] if is_meant else own)]
 
 
-def gather(options: Options) -> tuple[list[Dossier], list[Problem]]:
+def gather(options: Options, to_sign: bool = False) -> tuple[list[Dossier], list[Problem]]:
     """Find the sources, and read their history and sign-offs in one pass each."""
     found = discover(options)
-    pasts, problems = read_pasts([e for unit in found.units for e in unit.entries], options.store)
     archive = Archive(found.signoff_folders)
+    members, problems = read_members(found.units, archive, options, to_sign)
     dossiers = [
-        Dossier(
-            unit,
-            tuple(
-                Member(
-                    entry,
-                    content_key(entry),
-                    pasts[entry],
-                    archive.of_spec(entry, pasts[entry]),
-                )
-                for entry in unit.entries
-            ),
-            archive.of_benchmark(unit.path) if unit.benchmark else Evidence(),
-        )
-        for unit in found.units
+        Dossier(unit, own, archive.of_benchmark(unit.path) if unit.benchmark else Evidence())
+        for unit, own in zip(found.units, members, strict=True)
     ]
     return dossiers, [*found.problems, *problems, *archive.problems]
 
@@ -91,13 +76,13 @@ class Document:
         self.loaded, self.dataset, self.root = loaded, dataset, root
         self.domain = dataset.domain
         self.prose = Prose(dataset)
-        self._member, self._options = member, options
+        self.member, self._options = member, options
         self.shown = functools.cache(lambda file: relative(Path(file), root))
         self.path = self.shown(loaded.entry.path)
 
     @functools.cached_property
     def versions(self) -> list[Version]:
-        return versions_of(self.loaded, self._member.past, self._options.store)
+        return versions_of(self.loaded, self.member.past, self._options.store)
 
     @functools.cached_property
     def changes(self) -> list[list[Described]]:
@@ -105,8 +90,53 @@ class Document:
 
     @functools.cached_property
     def standing(self) -> Standing:
-        evidence, needed = self._member.evidence, self._options.approvals
+        matcher = Matcher(self.form, lambda: self.versions, self.member.times)
+        evidence, needed = self.member.evidence.restated(matcher.restated), self._options.approvals
         return standing(evidence, MAPPING_SPEC, self.domain, self.dataset.digest, needed)
+
+    @property
+    def form(self) -> Form:
+        return working_form(self.loaded, self.dataset, self.member.where)
+
+    @functools.cached_property
+    def decisions(self) -> list[Phrase]:
+        has_code = any("code" in function for function in self.dataset.functions.values())
+        versions = self.versions if self.standing.latest else []
+        return revisions.status_lines(self.standing, versions, has_code)
+
+    @functools.cached_property
+    def input_changes(self) -> list[Phrase]:
+        """What has changed, since each approval of this version, in the datasets that feed it."""
+        found: list[tuple[Record, Drift]] = []
+        now = [(loaded, member.where) for member, loaded in self._producers]
+        filed = {claim.record.decided: claim.filed for claim in self.member.evidence.claims}
+        for record in self.standing.approvals_of(self.dataset.digest) if now else ():
+            then = record.producers or self.producers_at(record.instant, filed[record.decided])
+            if changed := drift(self.loaded, then, now):
+                found.append((record, changed))
+        labels = revisions.copied_label_changes(self.standing, self.dataset)
+        return [*revisions.input_changes(found), *labels]
+
+    def producers_now(self) -> dict[str, Producer]:
+        return {
+            loaded.domain: as_producer(working_form(loaded, loaded.dataset, member.where))
+            for member, loaded in self._producers
+            if loaded.dataset
+        }
+
+    def producers_at(self, decided: datetime, filed: int | None = None) -> dict[str, Producer]:
+        """The datasets that feed this one, as history has them at the time of a decision."""
+        found = self.producers_now()
+        for member, loaded in self._producers:
+            versions = versions_of(loaded, member.past, self._options.store)
+            forms = [form for version in versions for form in version.forms if form.commit]
+            if form := as_of(forms, decided, filed, member.times):
+                found[loaded.domain] = as_producer(form)
+        return found
+
+    @functools.cached_property
+    def _producers(self) -> list[tuple[Member, Loaded]]:
+        return [(member, member.load(self._options)) for member in self.member.producers]
 
     @property
     def version(self) -> str:
@@ -121,11 +151,13 @@ class Document:
         first, *rest = self.definition_sheets
         about = Sheet(first.name, first.headers, first.prose, first.frozen, list(first.rows))
         add_item(about, "Review status", self.standing.status)
-        if decisions := stacked(revisions.status_lines(self.standing)):
+        if decisions := stacked(self.decisions):
             add_item(about, "Review decisions", decisions)
         if changes := revisions.changes_since(self.standing, Prose(self.dataset)):
             add_item(about, "Changed since sign-off", changes)
-        gap = self._member.past.gap
+        if changes := stacked(self.input_changes):
+            add_item(about, "Inputs changed since sign-off", changes)
+        gap = self.member.past.gap
         return [
             about,
             *rest,

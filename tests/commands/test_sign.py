@@ -4,6 +4,7 @@ import errno
 import html
 import json
 import re
+from datetime import datetime
 from pathlib import Path
 
 import pytest
@@ -35,6 +36,7 @@ def review(about, mapping="approve", answer=None, **fields):
     return {
         "yamaa_docs_review": about["format"],
         "page": about["page"],
+        "study": about["study"],
         "reviewer": "Reviewer One",
         "decided": "2026-03-05T09:30:00.000Z",
         "worded_by": about["worded_by"],
@@ -64,9 +66,13 @@ def test_a_record_says_who_decided_what_and_holds_what_was_signed(tmp_path, benc
     )
     assert stored.pop("signed")["spec"]["keys"] == ["USUBJID"]
     assert re.fullmatch("[0-9a-f]{64}", stored.pop("digest"))
-    assert stored.pop("decided").endswith("+00:00")
+    assert datetime.fromisoformat(stored.pop("decided")).utcoffset() is not None
     assert stored == {
-        "format": 1,
+        "format": 2,
+        "study": "",
+        "folder": "elderly",
+        "base": "elderly",
+        "producers": {},
         "of": "mapping spec",
         "name": "ADSL",
         "spec": "spec.yaml",
@@ -130,7 +136,7 @@ def test_a_saved_review_is_recorded_once_with_its_own_date(tmp_path, benchmark, 
     assert [record(tmp_path, given, path).exit_code for _ in range(2)] == [0, 0]
     assert len(record_files(tmp_path)) == 1
     assert items(sheets(tmp_path))["Review decisions"] == (
-        f"Reviewer One approved this version on 2026-03-05 (yamaa-docs {__version__}): "
+        f"Reviewer One approved this version of the mapping spec on 2026-03-05 (yamaa-docs {__version__}): "
         "ADSL.AGE: At consent?"
     )
     assert (status(tmp_path), benchmark_status(tmp_path)) == ("Approved", "Not reviewed")
@@ -192,7 +198,7 @@ def test_a_review_is_refused_at_the_wrong_path_but_follows_a_renamed_one(
 @pytest.mark.parametrize(
     ("fields", "cause"),
     [
-        ({"yamaa_docs_review": 2}, "Upgrade yamaa-docs"),
+        ({"yamaa_docs_review": 3}, "Upgrade yamaa-docs"),
         ({"yamaa_docs_review": "x"}, "no format version"),
         ({"reviewer": " "}, "who reviewed and when"),
         ({"decided": "2999-01-01T00:00:00Z"}, "dated in the future"),

@@ -213,7 +213,7 @@ def _with(**fields):
         (lambda text: f"<<<<<<< HEAD\n{text}", "it is not valid JSON"),
         (lambda text: text.replace("65", "75"), "does not match its digest"),
         (_with(format=True), "no format version"),
-        (_with(format=2), "Upgrade yamaa-docs"),
+        (_with(format=3), "Upgrade yamaa-docs"),
         (_with(decision="maybe"), "what was decided"),
         (_with(decided="yesterday"), "who decided and when"),
         (_with(of="benchmark"), "does not hold the benchmark"),
@@ -238,5 +238,7 @@ def test_a_record_saved_with_crlf_and_a_byte_order_mark_still_counts(tmp_path):
     path.write_bytes(b"\xef\xbb\xbf" + path.read_bytes().replace(b"\n", b"\r\n") + b"\r\n")
     about = items(sheets(tmp_path))
     assert about["Review status"] == "Approved"
-    assert about["Review decisions"].startswith("Zoë Example approved this version on ")
+    assert about["Review decisions"].startswith(
+        "Zoë Example approved this version of the mapping spec on "
+    )
     assert about["Review decisions"].endswith(": Très bien\nMerci")

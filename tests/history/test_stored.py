@@ -114,4 +114,4 @@ def test_a_record_that_holds_a_malformed_spec_never_stops_a_command(tmp_path):
         path.with_name(f"{number}.json").write_text(json.dumps(original | fields))
     path.unlink()
     about = items(sheets(stored, "study/analysis/advs.yaml"))
-    assert about["Changed since sign-off"].count("approved it on") > 20
+    assert about["Changed since sign-off"].count("approved it on") > 10

@@ -6,11 +6,10 @@ import textwrap
 import click
 
 from yamaa_docs.document import Document, Dossier, gather, loaded_of, open_unit
-from yamaa_docs.history.records import BENCHMARK
-from yamaa_docs.history.signoff import APPROVED, standing
+from yamaa_docs.history.signoff import APPROVED
 from yamaa_docs.options import Options
+from yamaa_docs.prose.phrase import plain
 from yamaa_docs.sheets.readiness import readiness
-from yamaa_docs.spec.definition import digest_of
 from yamaa_docs.spec.verify import REFUSED, verify
 from yamaa_docs.support.problems import Problem, relative
 from yamaa_docs.support.workers import run_all
@@ -37,14 +36,13 @@ def _check_unit(
         report.append(f"{loaded.domain} ({relative(loaded.entry.path, options.root)}): {status}\n")
         if not isinstance(one, Document):
             continue
-        report += _readiness_lines(one)
+        report += _remarks(one)
         if must_be_approved and status != APPROVED and not (benchmark and benchmark.expected_error):
             message = f"the mapping spec of {one.domain} is not approved: {status}."
             problems.append(Problem(str(loaded.entry.path), None, message))
     if benchmark:
         members = [loaded_of(one) for one in opened]
-        digest = digest_of(benchmark.reviewed_content(members))
-        review = standing(dossier.reviews, BENCHMARK, dossier.unit.name, digest, options.approvals)
+        review = dossier.benchmark_review(members).standing(dossier.reviews, options.approvals)
         report.append(f"  benchmark review: {review.status}\n")
         verification = verify(benchmark, members[len(benchmark.others) :], options.run_project_code)
         report.append(f"  verification: {verification.outcome}. {verification.detail}\n")
@@ -52,9 +50,9 @@ def _check_unit(
     return report, problems
 
 
-def _readiness_lines(document: Document) -> list[str]:
+def _remarks(document: Document) -> list[str]:
     found = readiness(document.prose)
-    lines = []
+    lines = list(map(plain, document.input_changes))
     for part in found.coverage:
         named = {"inferred": part.inferred, "missing": part.missing}
         states = [f"{len(part.declared)} declared"]

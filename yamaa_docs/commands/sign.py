@@ -1,28 +1,50 @@
 """`yamaa-docs sign`: recording decisions."""
 
-from datetime import UTC, datetime
+from dataclasses import replace
+from datetime import datetime
 from pathlib import Path
+from typing import NamedTuple
 
 import click
 
 from yamaa_docs import __version__
 from yamaa_docs.document import Document, Dossier, gather, open_document, open_unit
-from yamaa_docs.history.records import BENCHMARK, MAPPING_SPEC, Record, write_record
+from yamaa_docs.history.benchmark_review import BenchmarkReview, Content
+from yamaa_docs.history.matching import first_format_form
+from yamaa_docs.history.members import top_of
+from yamaa_docs.history.records import (
+    BENCHMARK,
+    FIRST_FORMAT,
+    FORMAT,
+    MAPPING_SPEC,
+    Producer,
+    Record,
+    write_record,
+)
 from yamaa_docs.history.review_file import Review, Verdict, read_review
-from yamaa_docs.history.signoff import home_of
+from yamaa_docs.history.signoff import Evidence, home_of, is_other_study
+from yamaa_docs.history.versions import Form
 from yamaa_docs.options import Options
-from yamaa_docs.spec.definition import digest_of
-from yamaa_docs.spec.model import Data
+from yamaa_docs.spec.definition import definition_digest, digest_of
+from yamaa_docs.spec.load import study_of
 from yamaa_docs.spec.project import read_project
+from yamaa_docs.spec.sameness import aligned
 from yamaa_docs.support.files import slug
 from yamaa_docs.support.problems import InputError, Problem, relative
 
-type Pending = tuple[Record, Path, bool]
+
+class Pending(NamedTuple):
+    """A record to write. `known` are those that its subject already has."""
+
+    record: Record
+    beside: Path
+    is_current: bool
+    known: Evidence
 
 
 def sign(options: Options, reviewer: str, decision: str, comment: str) -> list[Problem]:
     """Decide on the current version of every dataset of one spec, benchmark or study."""
-    dossiers, problems = gather(options)
+    dossiers, problems = gather(options, to_sign=True)
     if len(dossiers) > 1:
         raise click.UsageError("PATH holds several benchmarks, studies or specs. Name just one.")
     if not dossiers:
@@ -33,31 +55,26 @@ def sign(options: Options, reviewer: str, decision: str, comment: str) -> list[P
     if faults or not documents:
         why = "nothing was signed, because the mapping spec is not complete."
         return [*problems, *faults, Problem(str(dossiers[0].unit.path), None, why)]
-    now = datetime.now(UTC).isoformat(timespec="microseconds")
+    now = datetime.now().astimezone().isoformat(timespec="microseconds")
     review = Review("", " ".join(reviewer.split()), now, f"yamaa-docs {__version__}", None, None)
-    verdicts = (Verdict(decision, comment.strip(), {d.domain: d.dataset.digest}) for d in documents)
-    _write(
-        [_of_mapping_spec(review, v, d) for v, d in zip(verdicts, documents, strict=True)], options
-    )
+    pending = []
+    for document in documents:
+        verdict = Verdict(decision, comment.strip(), {document.domain: document.dataset.digest})
+        pending.append(_of_mapping_spec(review, verdict, document, document.producers_now()))
+    _write(pending, options)
     return problems
 
 
 def record_review(options: Options, file: Path) -> list[Problem]:
     """Record a review against the version that was reviewed, current or not."""
     review = read_review(file)
-    dossiers, problems = gather(options)
+    dossiers, problems = gather(options, to_sign=True)
     if not dossiers:
         return problems
     dossier = _reviewed(dossiers, review, file, options)
-    unit, pending = dossier.unit, list[Pending]()
+    pending = []
     if verdict := review.benchmark:
-        content = _benchmark_content(dossier, options)
-        digest = verdict.digests[""]
-        is_current = digest_of(content) == digest
-        record = _record(
-            review, verdict, BENCHMARK, unit.path.name, "", digest, content if is_current else None
-        )
-        pending.append((record, unit.path, is_current))
+        pending.append(_of_benchmark(review, verdict, dossier, options))
     if verdict := review.mapping_spec:
         documents = {d.domain: d for d in _documents(dossier, options)}
         for domain in verdict.digests:
@@ -67,7 +84,8 @@ def record_review(options: Options, file: Path) -> list[Problem]:
                     f"the review is of {domain}, but the engine accepts no spec of "
                     "that name at PATH. Correct the spec, or name the right PATH.",
                 )
-            pending.append(_of_mapping_spec(review, verdict, documents[domain]))
+            producers = documents[domain].producers_at(datetime.fromisoformat(review.decided))
+            pending.append(_of_mapping_spec(review, verdict, documents[domain], producers))
     _write(pending, options)
     return problems
 
@@ -75,6 +93,7 @@ def record_review(options: Options, file: Path) -> list[Problem]:
 def _reviewed(dossiers: list[Dossier], review: Review, file: Path, options: Options) -> Dossier:
     """The unit whose page was reviewed: by its name, or else by holding the reviewed version."""
     possible = [d for d in dossiers if d.unit.benchmark or not review.benchmark]
+    possible = [d for d in possible if not _is_of_other_study(review, d)]
     name = review.page.partition("/")[0].lower()
     if named := [d for d in possible if name in _names_of(d)]:
         if len(named) == 1:
@@ -90,18 +109,22 @@ def _reviewed(dossiers: list[Dossier], review: Review, file: Path, options: Opti
     )
 
 
+def _is_of_other_study(review: Review, dossier: Dossier) -> bool:
+    studies = {study_of(entry) for entry in dossier.unit.entries}
+    if review.format == FIRST_FORMAT and "/" in review.page and any(studies):
+        # That format names a study only in the address of its page, perhaps after a folder.
+        page = f"-{review.page.partition('/')[0].lower()}"
+        return not any(page.endswith(f"-{name}") for name in _names_of(dossier))
+    return any(is_other_study(review.study, study) for study in studies)
+
+
 def _names_of(dossier: Dossier) -> set[str]:
     """A spec named outright also answers to the page of its benchmark or study."""
     unit = dossier.unit
     names = [unit.name, unit.folder.name]
     for project in {entry.project for entry in unit.entries if entry.project}:
-        names.append(str(read_project(project).study.get("id") or project.parent.name))
+        names.append(read_project(project).study_id or project.parent.name)
     return {slug(name).lower() for name in names}
-
-
-def _benchmark_content(dossier: Dossier, options: Options) -> Data:
-    assert dossier.unit.benchmark
-    return dossier.unit.benchmark.reviewed_content([m.load(options) for m in dossier.members])
 
 
 def _documents(dossier: Dossier, options: Options) -> list[Document]:
@@ -111,57 +134,91 @@ def _documents(dossier: Dossier, options: Options) -> list[Document]:
 
 def _holds(dossier: Dossier, review: Review, options: Options) -> bool:
     if review.benchmark and dossier.unit.benchmark:
-        return digest_of(_benchmark_content(dossier, options)) == review.benchmark.digests[""]
-    versions = (v for document in _documents(dossier, options) for v in document.versions)
-    known = {v.dataset.digest for v in versions if v.dataset}
-    return bool(review.mapping_spec and known >= set(review.mapping_spec.digests.values()))
-
-
-def _of_mapping_spec(review: Review, verdict: Verdict, document: Document) -> Pending:
-    digest, entry = verdict.digests[document.domain], document.loaded.entry
-    home = home_of(entry)
-    is_current = digest == document.dataset.digest
-    known = [document.dataset] if is_current else [version.dataset for version in document.versions]
-    signed = next((d.definition for d in known if d and d.digest == digest), None)
-    return (
-        _record(
-            review,
-            verdict,
-            MAPPING_SPEC,
-            document.domain,
-            relative(entry.path, home),
-            digest,
-            signed,
-        ),
-        home,
-        is_current,
+        return bool(_content_reviewed(review, review.benchmark, _covered(dossier, options)))
+    digests = review.mapping_spec.digests if review.mapping_spec else {}
+    documents = {document.domain: document for document in _documents(dossier, options)}
+    return all(
+        domain in documents and _form_reviewed(review, digest, documents[domain])
+        for domain, digest in digests.items()
     )
 
 
-def _record(
-    review: Review, verdict: Verdict, of: str, name: str, spec: str, digest: str, signed: object
-) -> Record:
+def _covered(dossier: Dossier, options: Options) -> BenchmarkReview:
+    return dossier.benchmark_review([member.load(options) for member in dossier.members])
+
+
+def _content_reviewed(review: Review, verdict: Verdict, now: BenchmarkReview) -> Content | None:
+    digest = verdict.digests[""]
+    if review.format == FIRST_FORMAT:
+        return now.first_format_content(digest, datetime.fromisoformat(review.decided))
+    return now.content if digest == now.digest else None
+
+
+def _form_reviewed(review: Review, digest: str, document: Document) -> Form | None:
+    if review.format == FIRST_FORMAT:
+        decided, times = datetime.fromisoformat(review.decided), document.member.times
+        return first_format_form(document.versions, digest, decided, None, times)
+    if digest == document.dataset.digest:
+        return document.form
+    forms = (form for version in reversed(document.versions) for form in version.forms)
+    return next((form for form in forms if form.dataset.digest == digest), None)
+
+
+def _of_benchmark(review: Review, verdict: Verdict, dossier: Dossier, options: Options) -> Pending:
+    unit, now = dossier.unit, _covered(dossier, options)
+    record = _record(review, verdict, BENCHMARK, unit.path.name, verdict.digests[""])
+    record = replace(record, folder=relative(unit.path, top_of(unit)))
+    if content := _content_reviewed(review, verdict, now):
+        record = replace(record, format=FORMAT, digest=digest_of(content), signed=content)
+    return Pending(record, unit.path, content == now.content, dossier.reviews)
+
+
+def _of_mapping_spec(
+    review: Review, verdict: Verdict, document: Document, producers: dict[str, Producer]
+) -> Pending:
+    member, digest = document.member, verdict.digests[document.domain]
+    home, now = home_of(member.entry), document.form
+    record = replace(
+        _record(review, verdict, MAPPING_SPEC, document.domain, digest),
+        spec=relative(member.entry.path, home),
+        study=now.study,
+        folder=relative(home, member.top),
+        base=now.where.base,
+        producers=producers,
+    )
+    if form := _form_reviewed(review, digest, document):
+        # The record says where the spec is now, so its paths are spelled from there.
+        then = form.where if form.commit else now.where
+        signed = aligned(form.dataset.definition, then, now.dataset.definition, now.where)
+        record = replace(record, format=FORMAT, digest=definition_digest(signed), signed=signed)
+    return Pending(record, home, record.digest == now.dataset.digest, member.evidence)
+
+
+def _record(review: Review, verdict: Verdict, of: str, name: str, digest: str) -> Record:
+    """It keeps the review's format for as long as the version behind the digest is not known."""
     return Record(
-        of,
-        name,
-        spec,
-        review.reviewer,
-        verdict.decision,
-        review.decided,
-        verdict.comment,
-        review.worded_by,
-        digest,
-        signed,
+        format=review.format,
+        of=of,
+        name=name,
+        spec="",
+        reviewer=review.reviewer,
+        decision=verdict.decision,
+        decided=review.decided,
+        comment=verdict.comment,
+        worded_by=review.worded_by,
+        digest=digest,
+        signed=None,
     )
 
 
 def _write(pending: list[Pending], options: Options) -> None:
-    for record, beside, is_current in pending:
+    for record, beside, is_current, known in pending:
+        what = f"{record.decision} for the {record.of} {record.name}"
+        if any(c.record.act == record.act and c.record.signed for c in known.claims):
+            click.echo(f"Already recorded: {what}.", err=True)
+            continue
         path = relative(write_record(record, beside), options.root)
         stale = "" if is_current else " It concerns a version that is no longer current."
         if record.of == MAPPING_SPEC and record.signed is None:
             stale = " It concerns a version that this clone does not have."
-        click.echo(
-            f"Recorded {record.decision} for the {record.of} {record.name} in {path}.{stale}",
-            err=True,
-        )
+        click.echo(f"Recorded {what} in {path}.{stale}", err=True)

@@ -1,9 +1,11 @@
 """Sign-off records: one JSON file for each decision, in a `signoffs` folder beside the spec.
 
-A file is only ever added, so branches merge without conflict.
+A file is only ever added, so branches merge without conflict. Fields that a reader does not know
+are passed over, so an optional one can be added within a format.
 """
 
 import json
+import posixpath
 import re
 import unicodedata
 from dataclasses import dataclass, field
@@ -11,42 +13,48 @@ from datetime import datetime
 from pathlib import Path
 from typing import Any
 
-from yamaa_docs.diff import compare
-from yamaa_docs.spec.definition import digest_of
-from yamaa_docs.spec.model import MALFORMED, Dataset
+import msgspec
+
+from yamaa_docs.spec.definition import definition_digest, digest_of
+from yamaa_docs.spec.paths import Whereabouts
+from yamaa_docs.spec.shape import is_well_formed
 from yamaa_docs.support.files import read_text, slug, write_whole
 from yamaa_docs.support.problems import InputError
 
 FOLDER = "signoffs"
-FORMAT = 1
+FIRST_FORMAT, FORMAT = 1, 2
 MAPPING_SPEC, BENCHMARK = "mapping spec", "benchmark"
 APPROVE, REJECT = "approve", "reject"
 MAX_RECORD_BYTES = 64 * 2**20
 
-_TEXT_FIELDS = (
-    "of",
-    "name",
-    "spec",
-    "reviewer",
-    "decision",
-    "decided",
-    "comment",
-    "worded_by",
-    "digest",
-)
-
 
 @dataclass(frozen=True)
+class Producer:
+    """A dataset that feeds the signed one, directly or not, with its rules at the time."""
+
+    spec: str
+    base: str
+    rules: Any = field(repr=False)
+
+
+@dataclass(frozen=True, kw_only=True)
 class Record:
     """`of` says whether a mapping spec or a benchmark was judged.
+
+    `folder` is the one that was given the record, and `base` the one that data paths start from.
+    The first format has neither, and no `study` or `producers`.
 
     `signed` is the definition, or a benchmark's file hashes. It is None for a review of a version
     that the repository did not have when the review was recorded.
     """
 
+    format: int = FORMAT
     of: str
     name: str
     spec: str
+    study: str = ""
+    folder: str = ""
+    base: str = ""
     reviewer: str
     decision: str
     decided: str
@@ -54,6 +62,20 @@ class Record:
     worded_by: str
     digest: str
     signed: Any = field(repr=False)
+    producers: dict[str, Producer] = field(default_factory=dict)
+
+    @property
+    def where(self) -> Whereabouts:
+        return Whereabouts(posixpath.normpath(f"{self.folder}/{self.spec}"), self.base)
+
+    @property
+    def instant(self) -> datetime:
+        return datetime.fromisoformat(self.decided)
+
+    @property
+    def act(self) -> tuple[str, ...]:
+        """The same for every record of one decision, whichever release wrote it."""
+        return self.name, self.person, self.decided, self.decision, self.comment
 
     @property
     def date(self) -> str:
@@ -76,36 +98,33 @@ def read_record(path: Path) -> Record:
         raise damaged("it has no format version")
     if stored["format"] > FORMAT:
         raise InputError(path, "a newer release wrote this sign-off record. Upgrade yamaa-docs.")
-    for name in _TEXT_FIELDS:
-        if not isinstance(stored.get(name), str):
-            raise damaged(f"it has no {name}")
-    record = Record(**{name: stored[name] for name in _TEXT_FIELDS}, signed=stored.get("signed"))
+    try:
+        record = msgspec.convert(stored, Record)
+    except (msgspec.ValidationError, UnicodeError) as error:
+        raise damaged(f"a field is missing or was altered ({error})") from error
     if record.of not in (MAPPING_SPEC, BENCHMARK) or record.decision not in (APPROVE, REJECT):
         raise damaged("it does not say what was decided")
     if moment(record.decided) is None or not record.person:
         raise damaged("it does not say who decided and when")
-    if record.signed is not None and digest_of(record.signed) != record.digest:
-        raise damaged("what was signed does not match its digest")
-    if "signed" not in stored or not _is_what_it_says(record):
+    if not _is_what_it_says(record):
         raise damaged(f"it does not hold the {record.of} that was signed")
+    digest = digest_of if record.of == BENCHMARK else definition_digest
+    if record.signed is not None and digest(record.signed) != record.digest:
+        raise damaged("what was signed does not match its digest")
     return record
 
 
 def _is_what_it_says(record: Record) -> bool:
-    if record.signed is None:
-        return True
-    try:
-        if record.of == BENCHMARK:
-            return all(isinstance(file_hash, str) for file_hash in record.signed.values())
-        dataset = Dataset(record.signed)
-        return not compare(dataset, dataset)
-    except MALFORMED:
-        return False
+    signed = record.signed
+    if record.of == BENCHMARK and signed is not None:
+        return isinstance(signed, dict) and all(isinstance(h, str) for h in signed.values())
+    held = [producer.rules for producer in record.producers.values()]
+    return all(map(is_well_formed, held if signed is None else [signed, *held]))
 
 
 def write_record(record: Record, beside: Path) -> Path:
-    """Named after its content, so that recording a decision twice changes nothing."""
-    stored = {"format": FORMAT, **vars(record)}
+    """Named after its content, so that it never takes the place of another."""
+    stored = vars(record) | {"producers": {name: vars(p) for name, p in record.producers.items()}}
     stamp = re.sub(r"\D", "", record.decided)[:14]
     who = slug(record.reviewer).replace(" ", "-").lower()[:40]
     name = f"{_file_prefix(record.of, record.name)}{stamp}-{who}-{digest_of(stored)[:8]}.json"

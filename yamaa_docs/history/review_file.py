@@ -5,17 +5,58 @@ import re
 from dataclasses import dataclass
 from datetime import UTC, datetime, timedelta
 from pathlib import Path
-from typing import Any
+from typing import Annotated
+
+import msgspec
+from msgspec import Meta, Struct
 
 from yamaa_docs.history.records import APPROVE, REJECT, is_format, moment
 from yamaa_docs.support.files import read_text
 from yamaa_docs.support.problems import InputError
 
-FORMAT = 1
+FORMAT = 2
 MAX_REVIEW_BYTES = 2**20
 
+_ALTERED = "part of it is missing or was altered"
 _START = re.compile(r'\{\s*"yamaa_docs_review"')
-_DIGEST = re.compile(r"[0-9a-f]{64}")
+
+type _Digest = Annotated[str, Meta(pattern=r"\A[0-9a-f]{64}\Z")]
+
+
+class _Answer(Struct):
+    question: str
+    answer: Annotated[str, Meta(pattern=r"(?i)\A(dis)?agree\Z")]
+    comment: str = ""
+
+
+class _OfBenchmark(Struct):
+    digest: _Digest
+    answers: Annotated[list[_Answer], Meta(min_length=1)]
+
+
+class _OfMappingSpec(Struct):
+    decision: Annotated[str, Meta(pattern=rf"(?ai)\A({APPROVE}|{REJECT})\Z")]
+    digests: Annotated[dict[str, _Digest], Meta(min_length=1)]
+    comment: str = ""
+
+
+class _Note(Struct):
+    text: str
+    variable: str = ""
+
+
+class _Saved(Struct):
+    """The file's fields. Others are passed over, so an optional one needs no new format."""
+
+    yamaa_docs_review: int
+    page: str
+    reviewer: str
+    decided: str
+    worded_by: str
+    study: str = ""
+    benchmark: _OfBenchmark | None = None
+    mapping_spec: _OfMappingSpec | None = None
+    comments: list[_Note] = []
 
 
 @dataclass(frozen=True)
@@ -29,12 +70,16 @@ class Verdict:
 
 @dataclass(frozen=True)
 class Review:
+    """`format` says how its digests were made."""
+
     page: str
     reviewer: str
     decided: str
     worded_by: str
     benchmark: Verdict | None
     mapping_spec: Verdict | None
+    study: str = ""
+    format: int = FORMAT
 
 
 def read_review(path: Path) -> Review:
@@ -51,19 +96,16 @@ def read_review(path: Path) -> Review:
         raise invalid("the file holds several reviews" if starts else "the file holds no review")
     try:
         given, _ = json.JSONDecoder().raw_decode(text, starts[0].start())
-        if not is_format(given["yamaa_docs_review"]):
-            raise invalid("it has no format version")
-        if given["yamaa_docs_review"] > FORMAT:
-            raise InputError(path, "a newer release made this review. Upgrade yamaa-docs.")
-        notes = [_note(note) for note in given.get("comments", [])]
-        review = Review(
-            **{name: _text(given[name]) for name in ("page", "decided", "worded_by")},
-            reviewer=" ".join(_text(given["reviewer"]).split()),
-            benchmark=_benchmark(given.get("benchmark"), notes),
-            mapping_spec=_mapping_spec(given.get("mapping_spec"), notes),
-        )
-    except (ValueError, LookupError, TypeError, AttributeError, RecursionError) as error:
-        raise invalid("part of it is missing or was altered") from error
+    except (ValueError, RecursionError) as error:
+        raise invalid(_ALTERED) from error
+    if not is_format(given["yamaa_docs_review"]):
+        raise invalid("it has no format version")
+    if given["yamaa_docs_review"] > FORMAT:
+        raise InputError(path, "a newer release made this review. Upgrade yamaa-docs.")
+    try:
+        review = _review(msgspec.convert(given, _Saved))
+    except (msgspec.ValidationError, UnicodeError) as error:
+        raise invalid(_ALTERED) from error
     decided = moment(review.decided)
     if not review.reviewer or decided is None:
         raise invalid("it does not say who reviewed and when")
@@ -75,38 +117,31 @@ def read_review(path: Path) -> Review:
     return review
 
 
-def _text(value: Any) -> str:
-    if not isinstance(value, str):
-        raise TypeError(value)
-    return value.strip()
+def _review(saved: _Saved) -> Review:
+    notes = [_about(note.variable, note.text) for note in saved.comments]
+    return Review(
+        saved.page.strip(),
+        " ".join(saved.reviewer.split()),
+        saved.decided.strip(),
+        saved.worded_by.strip(),
+        _benchmark(saved.benchmark, notes) if saved.benchmark else None,
+        _mapping_spec(saved.mapping_spec, notes) if saved.mapping_spec else None,
+        saved.study,
+        saved.yamaa_docs_review,
+    )
 
 
-def _note(note: Any) -> str:
-    about = _text(note.get("variable", ""))
-    return f"{about}: {_text(note['text'])}" if about else _text(note["text"])
+def _about(subject: str, text: str) -> str:
+    return f"{subject.strip()}: {text.strip()}" if subject.strip() else text.strip()
 
 
-def _digests(given: Any) -> dict[str, str]:
-    if not given or not all(_DIGEST.fullmatch(digest) for digest in given.values()):
-        raise ValueError(given)
-    return dict(given)
-
-
-def _benchmark(given: Any, notes: list[str]) -> Verdict | None:
+def _benchmark(given: _OfBenchmark, notes: list[str]) -> Verdict:
     """Agreeing with every question approves the benchmark."""
-    if given is None:
-        return None
-    answers = [{"agree": True, "disagree": False}[a["answer"].lower()] for a in given["answers"]]
-    if not answers:
-        raise ValueError(given)
-    said = (f"{a['question']}: {_text(a['comment'])}" for a in given["answers"] if a.get("comment"))
-    digests = _digests({"": given["digest"]})
-    return Verdict(APPROVE if all(answers) else REJECT, "\n".join([*said, *notes]), digests)
+    is_agreed = all(one.answer.lower() == "agree" for one in given.answers)
+    said = (_about(one.question, one.comment) for one in given.answers if one.comment)
+    return Verdict(APPROVE if is_agreed else REJECT, "\n".join([*said, *notes]), {"": given.digest})
 
 
-def _mapping_spec(given: Any, notes: list[str]) -> Verdict | None:
-    if given is None:
-        return None
-    decision = {APPROVE: APPROVE, REJECT: REJECT}[given["decision"].lower()]
-    comments = filter(None, [_text(given.get("comment", "")), *notes])
-    return Verdict(decision, "\n".join(comments), _digests(given["digests"]))
+def _mapping_spec(given: _OfMappingSpec, notes: list[str]) -> Verdict:
+    comments = filter(None, [given.comment.strip(), *notes])
+    return Verdict(given.decision.lower(), "\n".join(comments), given.digests)

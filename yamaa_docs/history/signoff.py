@@ -2,10 +2,12 @@
 
 import functools
 import os
+from collections.abc import Callable
 from dataclasses import dataclass, field
 from pathlib import Path
 from typing import NamedTuple
 
+from yamaa_docs.history.filing import Filed, Filings
 from yamaa_docs.history.records import (
     APPROVE,
     BENCHMARK,
@@ -14,11 +16,10 @@ from yamaa_docs.history.records import (
     REJECT,
     Record,
     may_concern,
-    moment,
     read_record,
 )
 from yamaa_docs.history.revisions import Past
-from yamaa_docs.spec.load import Entry
+from yamaa_docs.spec.load import Entry, study_of
 from yamaa_docs.support.files import normal
 from yamaa_docs.support.problems import InputError, Problem, relative
 
@@ -31,13 +32,15 @@ STATUSES = (NEEDS_REWORK, LAPSED, NOT_REVIEWED, IN_REVIEW, APPROVED)
 class Claim(NamedTuple):
     """A record that may be a spec's. `named` is the file that it was made for.
 
-    One that is not certain counts only if the records of that file fit the spec.
+    One that is not certain counts only if the records of that file fit the spec. `filed` is
+    the position of the commit that added it.
     """
 
     record: Record
     named: str
     is_certain: bool
     is_beside: bool
+    filed: int | None
 
 
 @dataclass
@@ -46,6 +49,11 @@ class Evidence:
 
     claims: list[Claim] = field(default_factory=list)
     damaged: list[str] = field(default_factory=list)
+
+    def restated(self, restate: Callable[[Claim], Record | None]) -> "Evidence":
+        """With each record in today's terms, or left out if it proves to be another's."""
+        pairs = ((claim, restate(claim)) for claim in self.claims)
+        return Evidence([c._replace(record=record) for c, record in pairs if record], self.damaged)
 
 
 @dataclass(frozen=True)
@@ -75,17 +83,19 @@ class Archive:
 
     def __init__(self, known_folders: list[Path]) -> None:
         self.problems: list[Problem] = []
+        self.filings = Filings()
         self._in = functools.cache(self._read)
         self._orphans = [
-            (record, named)
+            (filed, named)
             for folder in known_folders
-            for record, named in self._of_specs(folder.parent)
-            if not os.path.exists(named)
+            for filed, named in self._of_specs(folder.parent)
+            if not os.path.exists(named) and not filed.original
         ]
 
     def of_benchmark(self, folder: Path) -> Evidence:
         records, damaged = self._in(folder)
-        return Evidence([Claim(r, "", True, True) for r in records if r.of == BENCHMARK], damaged)
+        own = (f for f in records if f.record.of == BENCHMARK and not f.original)
+        return Evidence([Claim(f.record, "", True, True, f.position) for f in own], damaged)
 
     def of_spec(self, entry: Entry, past: Past) -> Evidence:
         path, home = entry.path, home_of(entry)
@@ -96,26 +106,37 @@ class Archive:
             is_known = past.root and past.revisions and relative(named, past.root) in past.departed
             return not is_known and not os.path.exists(named)
 
-        claims, damaged = [], self._in(home)[1]
-        for record, named in self._of_specs(home):
+        claims, damaged = list[Claim](), self._in(home)[1]
+
+        def claim(filed: Filed, named: Path, is_certain: bool, is_beside: bool) -> None:
+            # A copied record is ours only if the spec itself came from there.
+            is_copy = filed.original and filed.original not in {old.parent for old in former}
+            if not is_copy and not is_other_study(filed.record.study, study_of(entry)):
+                claims.append(
+                    Claim(filed.record, str(named), is_certain, is_beside, filed.position)
+                )
+
+        for filed, named in self._of_specs(home):
             if named == path or named in former or may_be_ours(named):
                 is_certain = not past.is_name_reused if named == path else named in former
                 # Another spec may since have taken an old name.
                 is_certain = is_certain and (named == path or not os.path.exists(named))
-                claims.append(Claim(record, str(named), is_certain, named not in former))
+                claim(filed, named, is_certain, named not in former)
         for old in sorted(former) if home == path.parent else ():
-            left_behind = (record for record, named in self._of_specs(old.parent) if named == old)
-            claims += (Claim(r, str(old), not os.path.exists(old), False) for r in left_behind)
+            for filed, named in self._of_specs(old.parent):
+                if named == old and not filed.original:
+                    claim(filed, old, not os.path.exists(old), False)
             damaged = [*damaged, *self._in(old.parent)[1]]
-        orphans = ((record, named) for record, named in self._orphans if may_be_ours(named))
-        claims += (Claim(record, str(named), False, False) for record, named in orphans)
+        for filed, named in self._orphans:
+            if may_be_ours(named):
+                claim(filed, named, False, False)
         return Evidence(claims, damaged)
 
-    def _of_specs(self, home: Path) -> list[tuple[Record, Path]]:
-        records = (record for record in self._in(home)[0] if record.of == MAPPING_SPEC)
-        return [(record, normal(home / record.spec)) for record in records]
+    def _of_specs(self, home: Path) -> list[tuple[Filed, Path]]:
+        records = (filed for filed in self._in(home)[0] if filed.record.of == MAPPING_SPEC)
+        return [(filed, normal(home / filed.record.spec)) for filed in records]
 
-    def _read(self, beside: Path) -> tuple[list[Record], list[str]]:
+    def _read(self, beside: Path) -> tuple[list[Filed], list[str]]:
         try:
             names = sorted(os.listdir(beside / FOLDER))
         except OSError:
@@ -124,11 +145,17 @@ class Archive:
         for name in names:
             try:
                 if name.lower().endswith(".json") and name[0] != ".":
-                    records.append(read_record(beside / FOLDER / name))
+                    path = beside / FOLDER / name
+                    records.append(self.filings.of(read_record(path), path))
             except InputError as error:
                 self.problems.append(error.problem)
                 damaged.append(name)
         return records, damaged
+
+
+def is_other_study(one: str, other: str) -> bool:
+    """A study may gain an ID after it was signed, but one ID is never another."""
+    return bool(one and other and one != other)
 
 
 def home_of(entry: Entry) -> Path:
@@ -149,13 +176,13 @@ def standing(evidence: Evidence, of: str, name: str, digest: str, needed: int) -
     # A record that only seems to be this spec's never outvotes its reviewer's own with an approval.
     sure_of = {claim.record.person for claim in claims if claim.is_certain}
     fitting = {
-        repr(record): record
-        for record, named, is_certain, _ in claims
+        (record.act, record.digest): record
+        for record, named, is_certain, *_ in claims
         if is_certain
         or (named in fits and (record.decision == REJECT or record.person not in sure_of))
     }
     # At the same instant, a rejection counts as the later decision.
-    records = sorted(fitting.values(), key=lambda r: (moment(r.decided), r.decision == REJECT))
+    records = sorted(fitting.values(), key=lambda r: (r.instant, r.decision == REJECT))
     latest = list({record.person: record for record in records}.values())
     approvals = sum(r.decision == APPROVE and r.digest == digest for r in latest)
     # A damaged record may hold a rejection.

@@ -1,116 +1,213 @@
 """Versions: the revisions at which a spec's meaning changed."""
 
 import os
+import posixpath
 import tempfile
-from dataclasses import dataclass
+from collections.abc import Callable
+from contextlib import ExitStack
+from dataclasses import dataclass, field
 from pathlib import Path
-from typing import Any
+from typing import Any, NamedTuple
 
 from yamaa_docs.history.git import Commit
 from yamaa_docs.history.revisions import Past, Revision
 from yamaa_docs.spec import engine
-from yamaa_docs.spec.definition import digest_of
-from yamaa_docs.spec.load import Entry, Loaded, define
-from yamaa_docs.spec.model import MALFORMED, Dataset
-from yamaa_docs.spec.reads import Reads
-from yamaa_docs.spec.references import from_disk, top_level
+from yamaa_docs.spec.definition import Definition, digest_of
+from yamaa_docs.spec.load import Defined, Entry, Loaded, define, refusals_of
+from yamaa_docs.spec.model import Dataset
+from yamaa_docs.spec.paths import Whereabouts
+from yamaa_docs.spec.references import as_written, dependencies, from_disk
+from yamaa_docs.spec.sameness import is_same
 from yamaa_docs.support.cache import Cache, key_of
 from yamaa_docs.support.problems import InputError, relative
 
 
+class Form(NamedTuple):
+    """A version as one commit, or the working copy, holds it. A move respells its paths."""
+
+    commit: Commit | None
+    dataset: Dataset
+    where: Whereabouts
+    first_digest: str
+    study: str
+
+
 @dataclass
 class Version:
-    """One with no commit is the working copy. One with no dataset says why in `unreadable`."""
+    """One with no commit is the working copy. One with no forms says why in `unreadable`."""
 
     number: int | None
     commit: Commit | None
     tags: tuple[str, ...]
-    dataset: Dataset | None
+    forms: list[Form] = field(default_factory=list)
     unreadable: str = ""
+
+    @property
+    def dataset(self) -> Dataset | None:
+        return self.forms[-1].dataset if self.forms else None
+
+    def means(self, form: Form) -> bool:
+        if not self.forms:
+            return False
+        last = self.forms[-1]
+        return last.dataset.digest == form.dataset.digest or is_same(
+            last.dataset.definition, last.where, form.dataset.definition, form.where
+        )
+
+
+def working_form(loaded: Loaded, dataset: Dataset, where: Whereabouts) -> Form:
+    return Form(None, dataset, where, loaded.first_digest, loaded.study)
 
 
 def versions_of(loaded: Loaded, past: Past, cache: Cache) -> list[Version]:
     """Oldest first, and ending with the working copy if its meaning is not committed."""
     versions: list[Version] = []
-    meaning: object = None
+    reader, written = _Reader(loaded, past, cache), ""
     for revision in past.revisions:
-        dataset, unreadable = _read(revision, loaded, past, cache)
-        before = meaning
-        meaning = dataset.digest if dataset else _as_written(revision, past)
-        if meaning == before:
+        read, before = reader.read(revision), written
+        # All that can be known of an unreadable revision is its own files.
+        written = "" if isinstance(read, Form) else reader.as_written(revision)
+        if versions and (versions[-1].means(read) if isinstance(read, Form) else written == before):
             versions[-1].tags += revision.tags
         else:
-            number = len(versions) + 1
-            versions.append(Version(number, revision.commit, revision.tags, dataset, unreadable))
-    if loaded.dataset and loaded.dataset.digest != meaning:
-        versions.append(Version(None, None, (), loaded.dataset))
+            versions.append(Version(len(versions) + 1, revision.commit, revision.tags))
+        if isinstance(read, Form):
+            versions[-1].forms.append(read)
+        else:
+            versions[-1].unreadable = versions[-1].unreadable or read
+    if now := reader.working_copy:
+        if not (versions and versions[-1].means(now)):
+            versions.append(Version(None, None, ()))
+        versions[-1].forms.append(now)
     return versions
 
 
-def _as_written(revision: Revision, past: Past) -> list[str]:
-    """All that can be known of an unreadable revision: its fields, without comments or layout."""
-    parsed = ((top_level(past.content(blob)), blob) for _, blob in revision.blobs)
-    return sorted(digest_of(fields) if fields else blob for fields, blob in parsed)
+class _Reader:
+    """Reads one spec's revisions, oldest first."""
 
+    def __init__(self, now: Loaded, past: Past, cache: Cache) -> None:
+        self.now, self.past, self.cache = now, past, cache
+        entry = now.entry
+        where = Whereabouts.of(entry.path, entry.project, past.root or entry.path.parent)
+        self.working_copy = now.dataset and working_form(now, now.dataset, where)
+        self.last_readable: Revision | None = None
+        self.accepted = {_but_for_labels(now.dataset.definition)} if now.dataset else set()
 
-def _read(revision: Revision, now: Loaded, past: Past, cache: Cache) -> tuple[Dataset | None, str]:
-    if now.dataset and revision is past.revisions[-1] and _is_checked_out(revision, now, past):
-        return now.dataset, ""
-    model = now.entry.default_model
-    key = key_of(revision.entry, revision.project, revision.blobs, model)
-    stored = cache.remember(key, lambda: _resolve(revision, past, model))
-    return (None, stored) if isinstance(stored, str) else (Dataset(stored), "")
+    def read(self, revision: Revision) -> Form | str:
+        """The definition at a revision, or the reason that it has none."""
+        read = self.read_whole(revision)
+        if isinstance(read, Form):
+            self.last_readable = revision
+        elif self.last_readable and self.producers(revision):
+            # A broken producer is no change to this spec, so its last sound files stand in.
+            blobs = dict(revision.blobs) | self.producers(self.last_readable) | self.own(revision)
+            mended = self.read_whole(revision._replace(blobs=tuple(sorted(blobs.items()))))
+            return mended if isinstance(mended, Form) else read
+        return read
 
+    def as_written(self, revision: Revision) -> str:
+        return as_written(map(self.past.content, self.own(revision).values()))
 
-def _is_checked_out(revision: Revision, now: Loaded, past: Past) -> bool:
-    root, blobs = past.root, dict(revision.blobs)
-    if root is None or root / revision.entry != now.entry.path:
-        return False
-    inside = [path for path in now.spec_files if path.is_relative_to(root)]
-    return all(relative(path, root) in blobs for path in inside) and all(
-        from_disk(root / path) == past.content(blob) for path, blob in blobs.items()
-    )
+    def own(self, revision: Revision) -> dict[str, str]:
+        """The blobs of a revision, without those that only its producers use."""
+        root, blobs = self.past.root or Path(), dict(revision.blobs)
 
+        def read(path: Path) -> bytes | None:
+            blob = blobs.get(relative(path, root))
+            return self.past.content(blob) if blob else None
 
-def _resolve(revision: Revision, past: Past, model: str | None) -> Any:
-    """The definition at a revision, or the reason that it has none."""
-    with tempfile.TemporaryDirectory() as name:
-        tree = Path(name).resolve()
-        # A spec that stands alone needs none of its folders, which are slow to make and remove.
-        folder = os.path.dirname(revision.entry) if len(revision.blobs) == 1 else ""
-        placed = {path: tree / os.path.relpath(path, folder or ".") for path, _ in revision.blobs}
-        for path, blob in revision.blobs:
-            os.makedirs(placed[path].parent, exist_ok=True)
-            placed[path].write_bytes(past.content(blob))
-        entry = Entry(placed[revision.entry], placed.get(revision.project or ""), model)
-        try:
-            resolved = engine.resolve(entry.path, entry.project)
-            producers = (r for r in resolved.resources if r["role"] == "producer_schema")
-            used = (*resolved.layers, *(r["location"]["path"] for r in producers))
-            if not all(file.startswith(f"{tree}{os.sep}") for file in used):
-                return "it uses a spec outside the repository"
-            definition = define(Entry(entry.path, entry.project, model, tree), resolved)
-            _read_every_rule(Dataset(definition))
-        except engine.RefusalError as refusal:
-            return _reason(refusal, tree)
-        except InputError:
-            return "a file that it needs cannot be read"
-        except MALFORMED:
+        project = root / revision.project if revision.project else None
+        found = dependencies(root / revision.entry, project, read, producers=False)
+        return {name: blobs[name] for path in found if (name := relative(path, root)) in blobs}
+
+    def producers(self, revision: Revision) -> dict[str, str]:
+        own = self.own(revision)
+        return {path: blob for path, blob in revision.blobs if path not in own}
+
+    def read_whole(self, revision: Revision) -> Form | str:
+        if self.working_copy and revision is self.past.revisions[-1] and self.is_current(revision):
+            return self.working_copy._replace(commit=revision.commit)
+        model = self.now.entry.default_model
+        key = (revision.entry, revision.project, revision.blobs, model)
+        with ExitStack() as stack:
+            written: list[Entry] = []
+
+            def ask(question: Callable[[Entry], Any]) -> Any:
+                def answer() -> Any:
+                    if not written:
+                        tree = Path(stack.enter_context(tempfile.TemporaryDirectory())).resolve()
+                        written.append(_write(revision, self.past, tree, model))
+                    return question(written[0])
+
+                return self.cache.remember(key_of(question.__name__, key), answer)
+
+            stored = ask(_resolve)
+            if isinstance(stored, str):
+                return stored
+            defined = Defined(*stored)
             # Resolving does not check, so an old revision may be one that never ran.
-            return "it is not a valid spec"
-    return definition
+            if (rules := _but_for_labels(defined.definition)) not in self.accepted:
+                if reason := ask(_check):
+                    return str(reason)
+                self.accepted.add(rules)
+        base = posixpath.dirname(revision.project or revision.entry) or "."
+        where = Whereabouts(revision.entry, base)
+        return Form(revision.commit, Dataset(defined.definition), where, *defined[1:])
+
+    def is_current(self, revision: Revision) -> bool:
+        root, blobs, entry = self.past.root, dict(revision.blobs), self.now.entry
+        if root is None or root / revision.entry != entry.path:
+            return False
+        needed = dependencies(entry.path, entry.project, from_disk)
+        inside = {relative(p, root): c for p, c in needed.items() if p.is_relative_to(root)}
+        present = {path: content for path, content in inside.items() if content is not None}
+        return present == {path: self.past.content(blob) for path, blob in blobs.items()}
 
 
-def _reason(refusal: engine.RefusalError, tree: Path) -> str:
-    if any(issue.condition == "unsupported_language_version" for issue in refusal.issues):
+def _but_for_labels(definition: Definition) -> str:
+    """The wording of a label never decides whether the engine accepts a spec."""
+    spec = definition["spec"]
+    columns = [column | {"label": bool(column.get("label"))} for column in spec["columns"]]
+    return digest_of({**definition, "spec": spec | {"columns": columns}})
+
+
+def _write(revision: Revision, past: Past, tree: Path, model: str | None) -> Entry:
+    # A spec that stands alone needs none of its folders, which are slow to make and remove.
+    folder = os.path.dirname(revision.entry) if len(revision.blobs) == 1 else ""
+    placed = {path: tree / os.path.relpath(path, folder or ".") for path, _ in revision.blobs}
+    for path, blob in revision.blobs:
+        os.makedirs(placed[path].parent, exist_ok=True)
+        placed[path].write_bytes(past.content(blob))
+    return Entry(placed[revision.entry], placed.get(revision.project or ""), model, tree)
+
+
+def _resolve(entry: Entry) -> Defined | str:
+    try:
+        resolved = engine.resolve(entry.path, entry.project)
+        producers = (r for r in resolved.resources if r["role"] == "producer_schema")
+        used = (*resolved.layers, *(r["location"]["path"] for r in producers))
+        if not all(file.startswith(f"{entry.confined_to}{os.sep}") for file in used):
+            return "it uses a spec outside the repository"
+        return define(entry, resolved)
+    except engine.RefusalError as refusal:
+        return _reason(refusal.issues, entry)
+    except InputError:
+        return "a file that it needs cannot be read"
+
+
+def _check(entry: Entry) -> str:
+    issues = refusals_of(entry)
+    return _reason(issues, entry) if issues else ""
+
+
+def _reason(issues: list[engine.Issue], entry: Entry) -> str:
+    if not issues:
+        return "it was refused"
+    own = dependencies(entry.path, entry.project, from_disk, producers=False)
+    file = Path(issues[0].file)
+    if file not in own and file in dependencies(entry.path, entry.project, from_disk):
+        return f"it reads the output of another spec, and the engine refuses {file.name}"
+    if any(issue.condition == "unsupported_language_version" for issue in issues):
         return "it is written in another version of the language, such as 0.5"
-    message = refusal.issues[0].message if refusal.issues else "it was refused"
     # The scratch folder's name would differ from build to build.
-    return message.replace(f"{tree}{os.sep}", "").rstrip(".")
-
-
-def _read_every_rule(dataset: Dataset) -> None:
-    reads = Reads(dataset)
-    reads.of_records()
-    for name in dataset.columns:
-        reads.of(name)
+    return issues[0].message.replace(f"{entry.confined_to}{os.sep}", "").rstrip(".")

@@ -12,7 +12,7 @@ from yamaa_docs.sheets.codelists import CODELISTS, add_codelist, codelist_users,
 from yamaa_docs.sheets.construction import CHECKS, LOOKUPS, ROW_CONSTRUCTION
 from yamaa_docs.sheets.dataset import DATASET
 from yamaa_docs.sheets.p21 import p21_sheets
-from yamaa_docs.sheets.revisions import REVISION_HISTORY, WORKING_COPY
+from yamaa_docs.sheets.revisions import REVISION_HISTORY, WORKING_COPY, version_judged
 from yamaa_docs.sheets.table import Row, Sheet
 from yamaa_docs.sheets.variables import MAPPING, VALUE_LEVEL, WORKING
 from yamaa_docs.spec.model import Dataset
@@ -80,6 +80,7 @@ def review_workbook(documents: list[Document], project: Project) -> bytes:
         ),
         ("Terminology", ", ".join(_terminologies(documents))),
         ("Status", status),
+        ("Inputs changed", workbook.input_changes(documents)),
     ]
     heading = f"{title} mapping specification"
     cover = workbook.cover_tab(heading, facts, contents)
@@ -250,16 +251,15 @@ def _sign_off(documents: list[Document]) -> Tab:
         "Date",
         "Version judged",
         "Comment",
+        "Digest",
     )
     lines = [line(*headers, style="header")]
     for document in documents:
         standing = document.standing
         mark = row_mark(Row("field/domain", "sign-off", []), document)
         start = (document.domain, document.version, standing.status)
-        numbers = {v.dataset.digest: v.number for v in document.versions if v.dataset}
         for record in standing.latest:
-            number = numbers.get(record.digest)
-            judged = f"{f'{number}, ' if number else ''}digest {record.digest[:SHORT_DIGEST]}"
+            judged = version_judged(record, standing, document.versions).capitalize()
             decision = "Approve" if record.decision == APPROVE else "Reject"
             said = (
                 record.reviewer,
@@ -267,9 +267,10 @@ def _sign_off(documents: list[Document]) -> Tab:
                 record.date,
                 f"{judged}, {record.worded_by}",
                 record.comment,
+                record.digest[:SHORT_DIGEST],
             )
             lines.append(line(*start, *said, mark=mark))
         if not standing.latest:
-            lines.append(line(*start, *[None] * 5, mark=mark))
+            lines.append(line(*start, *[None] * 6, mark=mark))
     # Empty columns keep room to be filled in by hand.
     return Tab(SIGN_OFF, lines, {7}, reviewable=True, least_width=17)

@@ -3,13 +3,14 @@
 from yamaa_docs import __version__
 from yamaa_docs.document import Document
 from yamaa_docs.history.signoff import STATUSES
-from yamaa_docs.prose.phrase import Exact, Name, Words, plain, printable, say
+from yamaa_docs.prose.phrase import Exact, Name, Phrase, Words, plain, printable, say, stacked
 from yamaa_docs.render.rowmarks import Mark, fingerprint
 from yamaa_docs.render.xlsx import Line, Tab, runs_of, tab_names, write_workbook
+from yamaa_docs.sheets.revisions import SHORT_DIGEST as SHORT_DIGEST
 from yamaa_docs.sheets.table import Row, Sheet
 
-COVER = "Cover"
-SHORT_DIGEST, LONGEST_ID, LONGEST_HEADING = 12, 200, 60
+COVER, CONTENTS, LEGEND = "Cover", "Contents", "Legend"
+LONGEST_ID, LONGEST_HEADING = 200, 60
 PURPOSES = {
     "Dataset": "What one record is, the inputs, the conventions and the review status.",
     "Mapping": "Every output variable and its rule, in output order.",
@@ -45,8 +46,8 @@ _LEGEND: list[tuple[str, Words]] = [
         "Commenting",
         "Type in the yellow columns to the right of each table, or add a note to any cell. You may "
         "sort, filter, insert rows and columns, and type over a rule to propose a change. Keep the "
-        "Row ID column and the hidden one beside it. Colours and strike-through are not read back, "
-        "and the yellow columns are not printed.",
+        "Row ID column and the hidden one beside it. Words that you strike through are read as a "
+        "proposed deletion. The yellow columns are not printed.",
     ),
 ]
 
@@ -69,6 +70,7 @@ def page_workbook(documents: list[Document]) -> bytes:
         ("Version", main.version),
         ("Commit", commit and f"{commit.id[:SHORT_DIGEST]} of {commit.date}"),
         ("Status", status),
+        ("Inputs changed", input_changes(documents)),
         ("Spec", main.path),
         ("Digest of the spec", main.dataset.digest[:SHORT_DIGEST]),
     ]
@@ -84,6 +86,11 @@ def page_workbook(documents: list[Document]) -> bytes:
 
 def overall_status(documents: list[Document]) -> str:
     return min((document.standing.status for document in documents), key=STATUSES.index)
+
+
+def input_changes(documents: list[Document]) -> Phrase:
+    """An approval stands when a dataset that feeds it changes, so the cover points that out."""
+    return stacked(say(Name(d.domain), ": ", words) for d in documents for words in d.input_changes)
 
 
 def footer(version: str, status: str) -> str:
@@ -116,10 +123,10 @@ def cover_tab(heading: str, facts: list[tuple[str, Words]], contents: list[tuple
         heading_line(heading),
         *(line(title, words) for title, words in facts if words),
         line(),
-        line("Contents", "", style="section"),
+        line(CONTENTS, "", style="section"),
         *(line(name, purpose, link=name) for name, purpose in contents),
         line(),
-        line("Legend", "", style="section"),
+        line(LEGEND, "", style="section"),
         *(line(*entry) for entry in _LEGEND),
     ]
     return Tab(COVER, lines, {1}, header=None)

@@ -1,26 +1,37 @@
 """The Revision history sheet, and the review status in words."""
 
-from yamaa_docs.history.records import APPROVE, Record
+import functools
+
+from yamaa_docs.history.records import APPROVE, FIRST_FORMAT, Record
 from yamaa_docs.history.signoff import APPROVED, IN_REVIEW, Standing
-from yamaa_docs.history.versions import Version
+from yamaa_docs.history.upstream import Drift
+from yamaa_docs.history.versions import Form, Version
 from yamaa_docs.prose.changes import Described, describe, summary
-from yamaa_docs.prose.phrase import Phrase, Words, say, stacked
+from yamaa_docs.prose.phrase import Name, Phrase, Words, all_of, say, stacked
 from yamaa_docs.prose.variables import Prose
 from yamaa_docs.sheets.table import Sheet
 from yamaa_docs.spec.model import Dataset
+from yamaa_docs.spec.sameness import aligned
 from yamaa_docs.support.counting import counted
 
 REVISION_HISTORY = "Revision history"
 WORKING_COPY = "Working copy"
+SHORT_DIGEST = 12
 
 
 def changes_by_version(versions: list[Version], current: Prose) -> list[list[Described]]:
     """For each version, how it differs from the last readable one before it."""
-    found, before = list[list[Described]](), None
+    prose_of = functools.cache(lambda d: current if d is current.dataset else Prose(d))
+    found = list[list[Described]]()
+    last: Form | None = None
     for version in versions:
-        after = version.dataset and _prose_of(version.dataset, current)
-        found.append(describe(before, after) if before and after else [])
-        before = after or before
+        found.append([])
+        if last and version.forms:
+            old, first = last.dataset, version.forms[0]
+            moved = aligned(old.definition, last.where, first.dataset.definition, first.where)
+            before = old if moved is old.definition else Dataset(moved)
+            found[-1] = describe(prose_of(before), prose_of(first.dataset))
+        last = version.forms[-1] if version.forms else last
     return found
 
 
@@ -56,9 +67,32 @@ def version_name(version: Version) -> str:
     return f"{version.number}{tags}" if version.number else WORKING_COPY
 
 
-def status_lines(standing: Standing) -> list[Phrase]:
+def version_judged(record: Record, standing: Standing, versions: list[Version]) -> str:
+    """The version that a decision is about: by its number, or else by its digest."""
+    numbers = [v.number for v in versions if v.dataset and v.dataset.digest == record.digest]
+    number = numbers[-1] if numbers else None
+    if record.digest == standing.digest:
+        return f"this version ({number})" if number else "this version"
+    if number:
+        return f"an earlier version ({number})"
+    return f"another version (digest {record.digest[:SHORT_DIGEST]})"
+
+
+def decision_words(record: Record, version: str) -> str:
+    verb = "approved" if record.decision == APPROVE else "rejected"
+    return f"{record.reviewer} {verb} {version} of the {record.of} on {record.date}"
+
+
+def status_lines(
+    standing: Standing, versions: list[Version], has_code: bool = False
+) -> list[Phrase]:
     """Each reviewer's latest decision, and what still stands in the way."""
-    lines = [_decision(record, standing) for record in standing.latest]
+    lines = [_decision(r, version_judged(r, standing, versions)) for r in standing.latest]
+    lines += (
+        say(f"The approval by {record.reviewer} does not cover the code of project functions.")
+        for record in standing.approvals_of(standing.digest)
+        if has_code and record.format == FIRST_FORMAT
+    )
     if standing.status == IN_REVIEW and standing.needed > 1:
         lines.append(say(f"{counted(standing.needed, 'approval')} are needed."))
     if standing.has_damaged:
@@ -72,7 +106,7 @@ def changes_since(standing: Standing, current: Prose) -> Phrase:
         return ()
     parts: list[Words] = []
     for record in {record.digest: record for record in standing.lapsed}.values():
-        heading = f"Since {record.reviewer} approved it on {record.date}:"
+        heading = f"{_since(record)}:"
         if record.signed is None:
             parts.append(f"{heading} not known, as the repository did not have that version.")
         else:
@@ -80,8 +114,33 @@ def changes_since(standing: Standing, current: Prose) -> Phrase:
     return stacked(parts)
 
 
-def _prose_of(dataset: Dataset, current: Prose) -> Prose:
-    return current if dataset is current.dataset else Prose(dataset)
+def input_changes(found: list[tuple[Record, Drift]]) -> list[Phrase]:
+    return [
+        say(
+            f"{_since(record)}, the rules of ",
+            all_of(map(Name, drift.datasets)),
+            " have changed. That can change ",
+            all_of(map(Name, drift.variables))
+            if drift.variables
+            else "no variable of this dataset",
+            ".",
+        )
+        for record, drift in found
+    ]
+
+
+def copied_label_changes(standing: Standing, current: Dataset) -> list[Phrase]:
+    """A label that is copied from another dataset is signed there, and may change after this."""
+    lines = []
+    for record in standing.approvals_of(standing.digest):
+        signed = Dataset(record.signed).columns if record.signed else {}
+        if names := [Name(n) for n, c in signed.items() if c.label != current.columns[n].label]:
+            lines.append(say(_since(record), ", an input has relabelled ", all_of(names), "."))
+    return lines
+
+
+def _since(record: Record) -> str:
+    return f"Since {record.reviewer} approved it on {record.date}"
 
 
 def _account(version: Version, described: list[Described], is_first: bool, gap: str) -> Words:
@@ -101,8 +160,6 @@ def _account(version: Version, described: list[Described], is_first: bool, gap: 
     return summary(described) or "The same as the last readable version."
 
 
-def _decision(record: Record, standing: Standing) -> Phrase:
-    verb = "approved" if record.decision == APPROVE else "rejected"
-    what = "this version" if record.digest == standing.digest else "another version"
+def _decision(record: Record, version: str) -> Phrase:
     comment = say(": ", stacked(record.comment.splitlines())) if record.comment else "."
-    return say(f"{record.reviewer} {verb} {what} on {record.date} ({record.worded_by})", comment)
+    return say(f"{decision_words(record, version)} ({record.worded_by})", comment)

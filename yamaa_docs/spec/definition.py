@@ -1,28 +1,30 @@
 """The canonical form of a resolved spec: what is worded, compared and signed.
 
-Sign-off records store this form and its digest. Changing either withdraws every approval, so
+Sign-off records store this form and its digest. Changing either needs a new record format, so
 both are frozen by a test.
 """
 
 import hashlib
 import json
-import posixpath
-import re
 from collections.abc import Iterator
-from pathlib import PureWindowsPath
-from typing import Any, TypedDict
+from typing import Any, NotRequired, TypedDict
 
 from yamaa_docs.spec.parser import respell
 
 
 class Definition(TypedDict):
-    """The spec with its dictionaries inlined, and the parts of its project that it uses."""
+    """The spec with its dictionaries inlined, and the parts of its project that it uses.
+
+    Data paths start from the project's folder, or else the spec's. `copied_labels` are the
+    variables whose label is another dataset's, and is signed there.
+    """
 
     spec: dict[str, Any]
     model: str
     codelists: dict[str, Any]
     functions: dict[str, Any]
     documents: dict[str, str]
+    copied_labels: NotRequired[list[str]]
 
 
 _EXPRESSION_FIELDS = {
@@ -44,12 +46,10 @@ def digest_of(content: object) -> str:
     return hashlib.sha256(canonical.encode()).hexdigest()
 
 
-def portable_path(written: str) -> str:
-    """A data file's path without the part that only says where the spec itself is."""
-    if (path := PureWindowsPath(written)).anchor:
-        # The folder is not published, but pointing at another one must still count as a change.
-        return f"[folder {digest_of(str(path.parent))[:8]}]/{path.name}"
-    return re.sub(r"^(\.\./)+", "", posixpath.normpath(written))
+def definition_digest(definition: Definition) -> str:
+    spec, copied = definition["spec"], definition.get("copied_labels", ())
+    columns = [c | {"label": ""} if c["name"] in copied else c for c in spec["columns"]]
+    return digest_of({**definition, "spec": spec | {"columns": columns}})
 
 
 def respelled(node: Any, field: str = "") -> Any:

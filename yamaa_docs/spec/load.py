@@ -2,20 +2,25 @@
 
 import functools
 import hashlib
-import re
+import posixpath
 from dataclasses import dataclass
 from pathlib import Path
 from typing import Any, NamedTuple, Self
 
 from yamaa_docs.spec import engine
 from yamaa_docs.spec.classify import kind_of
-from yamaa_docs.spec.definition import Definition, portable_path, respelled, values_of
-from yamaa_docs.spec.model import MALFORMED, Dataset
+from yamaa_docs.spec.code import code_hash
+from yamaa_docs.spec.definition import Definition, respelled, values_of
+from yamaa_docs.spec.first_format import Contracts, first_digest
+from yamaa_docs.spec.model import Dataset
+from yamaa_docs.spec.named_fields import fields_by_input
+from yamaa_docs.spec.paths import hidden_folder, is_absolute, path_fields
 from yamaa_docs.spec.places import Place, find_places
 from yamaa_docs.spec.project import Project, read_project
-from yamaa_docs.spec.references import dependencies, from_disk, top_level
+from yamaa_docs.spec.references import dependencies, from_disk, function_code, top_level
 from yamaa_docs.spec.remedies import problem_of
-from yamaa_docs.spec.yamlfile import read_yaml
+from yamaa_docs.spec.shape import is_well_formed
+from yamaa_docs.spec.yamlfile import list_in, mapping_in, read_yaml
 from yamaa_docs.support.cache import Cache, key_of
 from yamaa_docs.support.files import is_inside
 from yamaa_docs.support.problems import InputError, Problem, relative
@@ -44,6 +49,14 @@ class Resource(NamedTuple):
     path: str
 
 
+class Defined(NamedTuple):
+    """`first_digest` is what the first record format made of it, and `study` its study's ID."""
+
+    definition: Definition
+    first_digest: str
+    study: str
+
+
 @dataclass(frozen=True)
 class Loaded:
     """A spec that the engine accepts has a dataset; a refused one has issues."""
@@ -55,6 +68,8 @@ class Loaded:
     layers: list[Path]
     resources: list[Resource]
     places: dict[str, Place]
+    first_digest: str = ""
+    study: str = ""
 
     @classmethod
     def stored_as(cls, entry: Entry, stored: dict[str, Any]) -> Self:
@@ -66,6 +81,8 @@ class Loaded:
             [Path(layer) for layer in stored["layers"]],
             [Resource(*resource) for resource in stored["resources"]],
             {subject: Place(*place) for subject, place in stored["places"].items()},
+            stored["first_digest"],
+            stored["study"],
         )
 
     @property
@@ -105,11 +122,8 @@ def load(entry: Entry, cache: Cache, key: str | None = None) -> Loaded:
 
 def load_unchecked(entry: Entry) -> Loaded | None:
     """For a caller that goes on to run the spec, which checks it too. None if it is malformed."""
-    try:
-        loaded = Loaded.stored_as(entry, _read(entry, check=False))
-    except MALFORMED:
-        return None
-    return loaded if loaded.dataset else None
+    stored = _read(entry, check=False)
+    return Loaded.stored_as(entry, stored) if is_well_formed(stored["definition"]) else None
 
 
 def project_problems(path: Path) -> list[Problem]:
@@ -118,14 +132,45 @@ def project_problems(path: Path) -> list[Problem]:
     return [problem_of(issue) for issue in issues if issue.condition != TYPES_NEED_DATA]
 
 
-def define(entry: Entry, resolved: engine.Resolved) -> Definition:
-    spec = resolved.spec
+def refusals_of(entry: Entry) -> list[engine.Issue]:
+    """What the engine's check finds, without what it only reports for lack of data."""
+    issues = engine.check(entry.path, entry.project)
+    if any(issue.condition == TYPES_NEED_DATA for issue in issues):
+        inputs = engine.resolve(entry.path, entry.project).spec["input"].values()
+        if not all(given["path"].lower().endswith((".csv", ".xml")) for given in inputs):
+            return [issue for issue in issues if issue.condition != TYPES_NEED_DATA]
+    return issues
+
+
+def study_of(entry: Entry) -> str:
+    return read_project(entry.project).study_id if entry.project else ""
+
+
+def define(entry: Entry, resolved: engine.Resolved) -> Defined:
     _inline_dictionaries(resolved, entry.confined_to)
-    spec = respelled(spec)
-    _make_paths_portable(spec)
-    for resource in _resources(resolved):
-        if resource.role == "producer_schema" and resource.name in spec["input"]:
-            _link_producer(spec, resource, entry.project)
+    spec = respelled(resolved.spec)
+    for holder in (*spec["input"].values(), spec["output"]):
+        holder.pop("relative_to", None)
+    definition = _with_project(spec, entry)
+    contracts: Contracts = {
+        r.name: _contract(producer := Entry(Path(r.path), entry.project), content_key(producer))
+        for r in _resources(resolved)
+        if r.role == "producer_schema" and r.name in spec["input"]
+    }
+    first = first_digest(definition, contracts)
+    _settle_paths(spec, entry, resolved)
+    if contracts:
+        _link_producers(spec, contracts)
+        if copied := _copied_labels(resolved):
+            definition["copied_labels"] = copied
+    if entry.project and definition["functions"]:
+        for name, files in function_code(entry.project, from_disk).items():
+            if name in definition["functions"] and (code := code_hash(files)):
+                definition["functions"][name]["code"] = code
+    return Defined(definition, first, study_of(entry))
+
+
+def _with_project(spec: dict[str, Any], entry: Entry) -> Definition:
     project = read_project(entry.project) if entry.project else Project(entry.path, {})
     by_name = "ADaM" if spec["domain"].upper().startswith("AD") else "SDTM"
     model = spec.get("model") or project.members.get(entry.path) or entry.default_model or by_name
@@ -147,19 +192,16 @@ def define(entry: Entry, resolved: engine.Resolved) -> Definition:
 
 
 def _read(entry: Entry, check: bool = True) -> dict[str, Any]:
-    definition, resolved = None, engine.Resolved({}, [str(entry.path)], [], {})
+    defined, resolved = None, engine.Resolved({}, [str(entry.path)], [], {})
     issues: list[engine.Issue] = []
     try:
         # The engine's messages quote what it reads, and this may be a data file.
         if not entry.confined_to and entry.path.is_file() and kind_of(entry.path) is None:
             raise InputError(entry.path, NOT_A_SPEC)
-        issues = engine.check(entry.path, entry.project) if check else []
+        issues = refusals_of(entry) if check else []
         resolved = engine.resolve(entry.path, entry.project)
-        paths = (given["path"].lower() for given in resolved.spec["input"].values())
-        if not all(path.endswith((".csv", ".xml")) for path in paths):
-            issues = [issue for issue in issues if issue.condition != TYPES_NEED_DATA]
         if not issues:
-            definition = define(entry, resolved)
+            defined = define(entry, resolved)
     except engine.RefusalError as refusal:
         issues = issues or refusal.issues
     except InputError as error:
@@ -168,11 +210,13 @@ def _read(entry: Entry, check: bool = True) -> dict[str, Any]:
     domain = (resolved.spec or top_level(from_disk(entry.path) or b"")).get("domain")
     return {
         "domain": domain if isinstance(domain, str) else entry.path.stem,
-        "definition": definition,
+        "definition": defined and defined.definition,
+        "first_digest": defined.first_digest if defined else "",
+        "study": defined.study if defined else "",
         "issues": issues,
         "layers": resolved.layers,
         "resources": _resources(resolved),
-        "places": find_places(resolved) if definition else {},
+        "places": find_places(resolved) if defined else {},
     }
 
 
@@ -216,28 +260,54 @@ def _inline_dictionaries(resolved: engine.Resolved, confined_to: Path | None) ->
         visit(resolved.spec, "")
 
 
-def _make_paths_portable(spec: dict[str, Any]) -> None:
-    for holder in (*spec["input"].values(), spec["output"]):
-        holder.pop("relative_to", None)
-        for field in ("path", "report"):
-            if field in holder:
-                holder[field] = portable_path(holder[field])
+def _settle_paths(spec: dict[str, Any], entry: Entry, resolved: engine.Resolved) -> None:
+    """Spell each data path so that it says which file it is, but not where the checkout is."""
+    # A layer that is named by an absolute path stays put when the checkout moves.
+    layers = [r for r in resolved.resources if r["role"].endswith("_specification")]
+    fixed = {r["location"]["path"] for r in layers if is_absolute(r["written"])}
+    for _ in layers:
+        fixed |= {r["location"]["path"] for r in layers if r["base_source"] in fixed}
+    resources = {r["spec_path"]: r for r in resolved.resources}
+    folder = relative(entry.path.parent, (entry.project or entry.path).parent)
+    for place, (holder, field) in path_fields(spec).items():
+        resource = resources.get(place, {})
+        if is_absolute(resource.get("written", "")):
+            holder[field] = hidden_folder(holder[field])
+        elif resource.get("base_source") in fixed:
+            holder[field] = hidden_folder(resource["location"]["path"])
+        else:
+            holder[field] = posixpath.normpath(f"{folder}/{holder[field]}")
 
 
-def _link_producer(spec: dict[str, Any], resource: Resource, project: Path | None) -> None:
-    """Name the producer by its dataset, and take the types of the fields that this spec names."""
-    producer = Entry(Path(resource.path), project)
-    domain, types = _contract(producer, content_key(producer))
-    outside_metadata = {k: v for k, v in spec.items() if k not in ("columns", "output")}
-    derivations = [column.get("derivation") for column in spec["columns"]]
-    named = set(re.findall(r"\w+", str([outside_metadata, derivations])))
-    given = spec["input"][resource.name]
-    given["schema"] = domain
-    given["types"] = {name: kind for name, kind in types.items() if name in named}
+def _link_producers(spec: dict[str, Any], contracts: Contracts) -> None:
+    """Name each producer by its dataset, and take the types of the fields that this spec names."""
+    named = fields_by_input(spec)
+    for name, (domain, types) in contracts.items():
+        read = {field: kind for field, kind in types.items() if field in named[name]}
+        spec["input"][name] |= {"schema": domain, "types": read}
+
+
+def _copied_labels(resolved: engine.Resolved) -> list[str]:
+    """The engine says which file gave each label, but not whether `copy` did."""
+
+    @functools.cache
+    def copied_in(file: str) -> set[str]:
+        content = from_disk(Path(file)) or b""
+        listed = list_in(top_level(content).get("columns")) if b"copy" in content else []
+        columns = list(map(mapping_in, listed))
+        copied = (name for c in columns for name in mapping_in(c.get("copy")).get("columns", []))
+        return set(copied) - {column.get("name") for column in columns if "label" in column}
+
+    return [
+        column["name"]
+        for index, column in enumerate(resolved.spec["columns"])
+        if (origin := resolved.declared_in.get(f"/columns/{index}/label"))
+        and column["name"] in copied_in(origin["declaring_source"])
+    ]
 
 
 @functools.lru_cache(maxsize=256)
 def _contract(producer: Entry, _content: str) -> tuple[str, dict[str, str]]:
     spec = engine.resolve(producer.path, producer.project).spec
     types = {column["name"]: column["type"] for column in spec["columns"]}
-    return spec["domain"], {name: types[name] for name in spec["output"]["columns"]}
+    return spec["domain"], {n: types[n] for n in spec["output"]["columns"] if n in types}

@@ -22,6 +22,11 @@ class Project:
         return mapping_in(self.fields.get("study"))
 
     @property
+    def study_id(self) -> str:
+        """Empty if the project declares no study."""
+        return str(self.study.get("id") or "")
+
+    @property
     def title(self) -> str:
         return str(self.study.get("name") or self.study.get("id") or self.path.parent.name)
 

@@ -9,21 +9,20 @@ from urllib.parse import unquote
 from markupsafe import Markup
 
 from yamaa_docs.document import Dossier, open_document
-from yamaa_docs.history.records import BENCHMARK
-from yamaa_docs.history.signoff import Standing, standing
+from yamaa_docs.history.benchmark_review import BenchmarkReview
+from yamaa_docs.history.signoff import Standing
 from yamaa_docs.options import Options
 from yamaa_docs.prose.phrase import plain
 from yamaa_docs.render.authored import code_html, markdown_html, split_title
 from yamaa_docs.render.html import escape
 from yamaa_docs.render.site.companions import PROMPT_TIERS, SOLUTION_LANGUAGES, companion_files
 from yamaa_docs.render.site.dataset_page import PageParts
-from yamaa_docs.render.site.definition import FileView, file_view
+from yamaa_docs.render.site.definition import FileView, decision_summaries, file_view
 from yamaa_docs.render.site.links import Links
 from yamaa_docs.render.site.page import Bundle
 from yamaa_docs.render.site.previews import Previews
 from yamaa_docs.sheets.revisions import status_lines
 from yamaa_docs.spec.benchmark import Benchmark
-from yamaa_docs.spec.definition import digest_of
 from yamaa_docs.spec.load import Entry, Loaded
 from yamaa_docs.spec.verify import Verification, load_and_verify
 from yamaa_docs.support.counting import counted
@@ -68,10 +67,8 @@ def benchmark_bundle(dossier: Dossier, options: Options) -> Bundle:
     # A negative benchmark's inputs may be broken on purpose.
     problems += [*verification.problems, *([] if is_negative else previews.problems)]
     readme = _readme(benchmark, links, problems)
-    content = benchmark.reviewed_content(parts.loaded)
-    reviewed = standing(
-        dossier.reviews, BENCHMARK, unit.name, digest_of(content), options.approvals
-    )
+    review = dossier.benchmark_review(parts.loaded)
+    reviewed = review.standing(dossier.reviews, options.approvals)
     questions = [*(_NEGATIVE_QUESTIONS if is_negative else _QUESTIONS)]
     questions += [_CONCERNS_QUESTION] if benchmark.concerns else []
     companions = companion_files(unit, options)
@@ -94,7 +91,7 @@ def benchmark_bundle(dossier: Dossier, options: Options) -> Bundle:
         questions=questions,
         concerns=[markdown_html(concern) for concern in benchmark.concerns],
         reviewed=reviewed,
-        decisions=[*map(plain, status_lines(reviewed)), *_changed_since(reviewed, content)],
+        decisions=[*map(plain, status_lines(reviewed, [])), *_changed_since(reviewed, review)],
         prompts=prompts,
         calls=_calls(benchmark, entries),
         solutions=solutions,
@@ -105,6 +102,7 @@ def benchmark_bundle(dossier: Dossier, options: Options) -> Bundle:
         "lifecycle": benchmark.lifecycle,
         "verification": verification.outcome,
         "review": reviewed.status,
+        "review_decisions": decision_summaries(reviewed, []),
         "is_negative": is_negative,
     }
     return bundle
@@ -161,15 +159,12 @@ def _in_words(given: object) -> str:
     return "missing" if given is None else str(given)
 
 
-def _changed_since(reviewed: Standing, content: dict[str, str]) -> list[str]:
-    lines = []
-    for record in reviewed.lapsed:
-        if isinstance(record.signed, dict):
-            names = sorted(
-                n for n in content | record.signed if content.get(n) != record.signed.get(n)
-            )
-            lines.append(f"Changed since {record.reviewer} approved: {', '.join(names)}.")
-    return lines
+def _changed_since(reviewed: Standing, review: BenchmarkReview) -> list[str]:
+    return [
+        f"Changed since {record.reviewer} approved: {', '.join(names)}."
+        for record in reviewed.lapsed
+        if (names := review.changed_since(record))
+    ]
 
 
 def _prompts(

@@ -7,6 +7,7 @@ from yamaa_docs import __version__
 from yamaa_docs.document import Document, Member, loaded_of, open_document
 from yamaa_docs.history import review_file
 from yamaa_docs.options import Options
+from yamaa_docs.prose.phrase import plain
 from yamaa_docs.render.site.definition import (
     DefinitionView,
     Sources,
@@ -66,6 +67,7 @@ class PageParts:
         review = review | {
             "format": review_file.FORMAT,
             "page": self.folder,
+            "study": self.loaded[-1].study if self.loaded else "",
             "title": title,
             "worded_by": f"yamaa-docs {__version__}",
             "digests": {d.domain: d.dataset.digest for d in self.documents}
@@ -84,6 +86,10 @@ class PageParts:
             workbook=file if self.is_whole else None,
             status=status,
             views=views,
+            input_changes=[(d.domain, plain(w)) for d in self.documents for w in d.input_changes],
+            spec_decisions=[
+                (d.domain, plain(words)) for d in self.documents for words in d.decisions
+            ],
             problems=list(map(self.sources.problem_view, problems)),
             yaml=self.sources.views(),
             review=review,

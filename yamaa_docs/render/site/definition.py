@@ -9,11 +9,15 @@ from typing import Any, NamedTuple
 from markupsafe import Markup
 
 from yamaa_docs.document import Document
+from yamaa_docs.history.signoff import Standing
+from yamaa_docs.history.versions import Version
+from yamaa_docs.prose.phrase import plain
 from yamaa_docs.render.authored import code_html
 from yamaa_docs.render.html import anchor, escape, phrase_html, sheet_html
 from yamaa_docs.render.site.links import Links
 from yamaa_docs.render.workbook import PURPOSES
 from yamaa_docs.sheets.readiness import Readiness, readiness
+from yamaa_docs.sheets.revisions import decision_words, version_judged
 from yamaa_docs.sheets.table import Row, Sheet
 from yamaa_docs.spec.classify import kind_of
 from yamaa_docs.spec.load import Loaded
@@ -168,7 +172,8 @@ def dataset_summary(
             "domain": opened.domain,
             "status": REFUSED,
             "version": "",
-            "reviewers": [],
+            "decisions": [],
+            "input_changes": [],
             "readiness": None,
             "prefix": "",
         }
@@ -177,13 +182,25 @@ def dataset_summary(
         "domain": opened.domain,
         "status": opened.standing.status,
         "version": opened.version,
-        "reviewers": [f"{r.reviewer} ({r.decision}, {r.date})" for r in opened.standing.latest],
+        "decisions": decision_summaries(opened.standing, opened.versions),
+        "input_changes": list(map(plain, opened.input_changes)),
         "readiness": [
             *(part.counts for part in view.readiness.coverage),
             " ".join(view.readiness.transport),
         ],
         "prefix": view.prefix,
     }
+
+
+def decision_summaries(standing: Standing, versions: list[Version]) -> list[tuple[str, bool]]:
+    """Each reviewer's latest decision, and whether it counts towards the status."""
+    return [
+        (
+            decision_words(record, version_judged(record, standing, versions)),
+            record not in standing.lapsed,
+        )
+        for record in standing.latest
+    ]
 
 
 def _roles(member: Loaded) -> dict[Path, str]:

@@ -62,7 +62,7 @@ def listing_pages(summaries: list[Summary], studies: list[Summary], options: Opt
             STATUS_PAGE,
             "Review status",
             "status.html",
-            datasets=[(s, d) for s in ordered for d in s["datasets"]],
+            pages=ordered,
         ),
         page(
             READINESS_PAGE,
