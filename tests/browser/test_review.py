@@ -95,7 +95,7 @@ def test_an_unfinished_review_says_what_it_lacks_beside_the_field(page, site, tm
 def test_a_dataset_of_a_study_asks_only_about_its_mapping_spec(page, site, sites, tmp_path):
     page.goto(site + "demo-01/adsl/")
     tab(page, "Your review").click()
-    expect(page.locator(".yd-choice label")).to_have_text(["Approve", "Reject"])
+    expect(page.locator(".yd-choice label")).to_have_text(["Approve", "Reject", "No decision"])
     page.get_by_label("Approve", exact=True).check()
     page.get_by_label("Your name").fill("Reviewer One")
     folder = sign(sites, tmp_path, "studies/demo-01", save(page, tmp_path))
@@ -152,7 +152,7 @@ def test_a_draft_keeps_its_words_but_not_its_decisions_when_the_spec_changes(pag
     edit(folder / "spec.yaml", "Analysis Value", "Analysed Value")
     run(tmp_path, "build", BLQ, "--out", sites.folder / "edited")
     page.goto(f"{sites.address}/edited/specs/{BLQ}/index.html")
-    expect(page.locator(".yd-feedback")).to_contain_text("changed since your draft")
+    expect(page.locator(".yd-draft")).to_contain_text("changed since your draft")
     expect(page.locator("[name=mapping-comment]")).to_have_value("Read it all.")
     expect(page.get_by_label("Approve", exact=True)).not_to_be_checked()
 
