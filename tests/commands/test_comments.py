@@ -13,7 +13,7 @@ import xlsxwriter
 from openpyxl.comments import Comment
 
 from tests.helpers import ROOT, SPEC, STUDY, copy, edit, run, write
-from yamaa_docs.commands.returned import MAX_UNPACKED_BYTES, MAX_WORKBOOK_BYTES
+from yamaa_docs.commands.returned_file import MAX_UNPACKED_BYTES, MAX_WORKBOOK_BYTES
 
 KEPT = ROOT / "tests/data/workbooks/format-1.xlsx"
 RULE, COMMENT = "Computational Method", "Reviewer comment"

@@ -1,10 +1,5 @@
 """Reading what people did to a review workbook. Any text that we did not write is reported."""
 
-import html
-import io
-import re
-import warnings
-import zipfile
 from collections import Counter, defaultdict
 from collections.abc import Iterator
 from dataclasses import dataclass, field
@@ -12,23 +7,16 @@ from itertools import pairwise
 from pathlib import Path
 from typing import Any
 
-import openpyxl
 from openpyxl.utils import get_column_letter
-from openpyxl.worksheet.cell_range import CellRange
 
+from yamaa_docs.commands.returned_file import Returned, open_returned, written_in
 from yamaa_docs.render.rowmarks import EMPTY, REVIEW_HEADERS, Check, Mark, decode, fingerprint
+from yamaa_docs.render.workbook import CONTENTS, COVER, LEGEND
 from yamaa_docs.support.counting import counted
-from yamaa_docs.support.files import read_bytes
 from yamaa_docs.support.problems import InputError
-
-MAX_WORKBOOK_BYTES, MAX_UNPACKED_BYTES = 32 * 2**20, 128 * 2**20
-MAX_CELLS = 1_000_000
 
 _COMMENT, _RESPONSE, _STATUS, _CHECK, _ROW_ID = REVIEW_HEADERS
 _PROPOSED, _WARNING = "Proposed change", "Warning"
-_RANGE = re.compile(rb"""(?:mergeCell|hyperlink)\s[^<>]*?ref=["']([A-Z0-9:]+)""")
-# Excel keeps each threaded comment as a note too, behind some lines of its own.
-_THREAD_PREAMBLE = re.compile(r"\A\[Threaded comment\].*?linkid=\d+\s*(Comment:)?", re.DOTALL)
 
 
 @dataclass
@@ -44,69 +32,47 @@ class Remark:
     entries: list[tuple[str, str]] = field(default_factory=list)
     prints: tuple[str, ...] = ()
     unchecked: list[tuple[str, str]] = field(default_factory=list)
+    is_first_format: bool = False
 
 
 def read_remarks(path: Path) -> list[Remark]:
-    content = read_bytes(path, MAX_WORKBOOK_BYTES)
-    try:
-        with zipfile.ZipFile(io.BytesIO(content)) as archive:
-            _refuse_if_too_large(archive, path)
-            others = list(_drawings(archive))
-        with warnings.catch_warnings(record=True, action="always") as caught:
-            book = openpyxl.load_workbook(io.BytesIO(content), keep_links=False)
-    except InputError:
-        raise
-    except Exception as error:  # openpyxl raises almost anything on a damaged file.
-        raise InputError(
-            path,
-            "the file is not a readable .xlsx workbook. Open it in a spreadsheet "
-            "program and save it as .xlsx, with no password.",
-        ) from error
-    for warning in caught or ():
-        if lost := re.match(r"Cell '(.*)':(\w+) is part of a merged range", str(warning.message)):
-            text = f"The note on {lost[2]} is inside merged cells. Read it in the workbook."
-            others.append(Remark(lost[1], 0, entries=[(_WARNING, text)]))
-    sheets = [_Sheet(sheet) for sheet in book.worksheets]
+    returned = open_returned(path)
+    sheets = [_Sheet(sheet) for sheet in returned.sheets]
     if not any(sheet.checks or sheet.header_row for sheet in sheets):
         raise InputError(
             path, "this is not a review workbook from yamaa-docs: it has no Row ID column."
         )
     marks = (check.mark for sheet in sheets for check in sheet.checks.values())
     specs = {mark.row_id.partition("/")[0]: mark.spec for mark in marks if mark.spec}
-    return [remark for sheet in sheets for remark in sheet.remarks(specs)] + others
+    remarks = [remark for sheet in sheets for remark in sheet.remarks(specs)]
+    return [*remarks, *_deleted_tabs(sheets), *_outside_cells(returned)]
 
 
-def _refuse_if_too_large(archive: zipfile.ZipFile, path: Path) -> None:
-    if sum(member.file_size for member in archive.infolist()) > MAX_UNPACKED_BYTES:
-        raise InputError(
-            path,
-            f"the workbook unpacks to more than the limit of {MAX_UNPACKED_BYTES // 2**20} MiB.",
-        )
-    cells = 0
-    for content in (archive.read(name) for name in archive.namelist() if "worksheets/" in name):
-        # openpyxl also makes an object for every cell of a merged or linked range.
-        sizes = (CellRange(found.decode()).size for found in _RANGE.findall(content))
-        cells += content.count(b"<c ") + content.count(b"<c>")
-        cells += sum(size["rows"] * size["columns"] for size in sizes)
-    if cells > MAX_CELLS:
-        raise InputError(
-            path,
-            f"the workbook has more than the limit of {MAX_CELLS:,} filled, formatted or merged "
-            "cells. Clear or unmerge those outside the tables.",
-        )
-
-
-def _drawings(archive: zipfile.ZipFile) -> Iterator[Remark]:
-    names = archive.namelist()
-    for name in names:
-        if re.fullmatch(r"xl/drawings/drawing\d+\.xml", name):
-            for shape in archive.read(name).decode(errors="replace").split("txBody>"):
-                parts = re.findall(r"<a:t(?: [^<>]*)?>([^<]*)|</a:p>", shape)
-                if text := html.unescape("".join(part or "\n" for part in parts)).strip():
-                    yield Remark("a drawing", 0, entries=[("Text box", text)])
-    if pictures := sum(name.startswith("xl/media/") for name in names):
-        text = f"The workbook holds {counted(pictures, 'picture')}. Open it to look."
+def _outside_cells(returned: Returned) -> Iterator[Remark]:
+    for text in returned.text_boxes:
+        yield Remark("a drawing", 0, entries=[("Text box", text)])
+    if returned.pictures:
+        text = f"The workbook holds {counted(returned.pictures, 'picture')}. Open it to look."
         yield Remark("a drawing", 0, entries=[(_WARNING, text)])
+    for sheet, cell in returned.hidden_notes:
+        text = f"The note on {cell} is inside merged cells. Read it in the workbook."
+        yield Remark(sheet, 0, entries=[(_WARNING, text)])
+
+
+def _deleted_tabs(sheets: "list[_Sheet]") -> Iterator[Remark]:
+    """The cover lists the tabs that were written. One of ours under a new name was renamed."""
+    cover = next((sheet for sheet in sheets if sheet.contents), None)
+    if cover is None:
+        if all(sheet.name != COVER for sheet in sheets):
+            text = "This tab was deleted. It listed the others, so check that none is missing."
+            yield Remark(COVER, 0, entries=[(_PROPOSED, text)])
+        return
+    ours = [sheet.name for sheet in sheets if sheet.header_row or sheet.checks]
+    renamed = [name for name in ours if name not in (cover.name, *cover.contents)]
+    missing = [name for name in cover.contents if all(s.name != name for s in sheets)]
+    for name in missing if len(missing) > len(renamed) else ():
+        text = f"This tab was deleted{', or renamed to ' * bool(renamed)}{' or '.join(renamed)}."
+        yield Remark(name, 0, entries=[(_PROPOSED, text)])
 
 
 class _Sheet:
@@ -114,18 +80,22 @@ class _Sheet:
         self.name: str = sheet.title
         self.texts: dict[int, dict[int, str]] = defaultdict(dict)
         self.notes: dict[int, dict[int, str]] = defaultdict(dict)
+        self.struck: dict[int, dict[int, list[str]]] = defaultdict(dict)
+        self.coloured: dict[int, list[int]] = defaultdict(list)
         self.checks: dict[int, Check] = {}
         self.header_row = 0
         # Only cells that exist: one value in the last cell would make a walk over rows endless.
         for (row, column), cell in sorted(sheet._cells.items()):
-            text = "" if cell.value is None else str(cell.value).strip()
+            text, struck, is_coloured, note = written_in(cell)
             if check := decode(text):
                 self.checks[row] = check
                 self.header_row = row if text.startswith(_CHECK) else self.header_row
             elif text:
                 self.texts[row][column] = text
-            if cell.comment:
-                self.notes[row][column] = _THREAD_PREAMBLE.sub("", cell.comment.text or "").strip()
+                self.struck[row] |= {column: struck} if struck else {}
+                self.coloured[row] += [column] if is_coloured else []
+            if note is not None:
+                self.notes[row][column] = note
         headed = (r for r, cells in self.texts.items() if {_COMMENT, _ROW_ID} <= {*cells.values()})
         self.header_row = self.header_row or next(headed, 0)
         self.headers = self.texts.get(self.header_row, {})
@@ -134,6 +104,19 @@ class _Sheet:
         self.own = {column: title for title, column in last.items()}
         self.origins = self._origins()
         self.moved = self._moved_rows()
+        self.contents = [] if self.header_row else self._contents()
+
+    def _contents(self) -> list[str]:
+        """The tabs that this sheet lists, if it is the cover. Text that was typed in names none."""
+        column = next(iter(self.origins), None)
+        firsts = [
+            text
+            for row, cells in self.texts.items()
+            if (text := cells.get(column or min(cells, default=0)))
+            and (not self.checks or (row in self.checks and self.checks[row].fits(0, text)))
+        ]
+        listed = firsts[firsts.index(CONTENTS) + 1 :] if CONTENTS in firsts else []
+        return listed[: listed.index(LEGEND)] if LEGEND in listed else []
 
     def _origins(self) -> dict[int, int]:
         """For each column that we wrote, its position then: the one that its text agrees with."""
@@ -163,7 +146,7 @@ class _Sheet:
         parted = {
             row: then
             for row, check in self.checks.items()
-            if (then := tuple(_print_at(check, p) for p in self.origins.values())) != now[row]
+            if (then := tuple(check.print_at(p) for p in self.origins.values())) != now[row]
         }
         owners = {then: self.checks[row] for row, then in parted.items()}
         return {row: owners[now[row]] for row in parted if now[row] in owners}
@@ -210,13 +193,14 @@ class _Sheet:
         remark = Remark(self.name, row)
         if check:
             remark.mark, remark.prints = check.mark, check.prints
+            remark.is_first_format = not check.exact
         elif "/" in identity:
             remark.mark = Mark(identity, specs.get(identity.partition("/")[0], ""))
         own_id = self.checks.get(row, remark).mark.row_id
         for column in sorted({*cells, *self.origins}):
             text, title = cells.get(column, ""), self._title(row, column)
             if check and column in self.origins:
-                if fingerprint(text) != _print_at(check, self.origins[column]):
+                if not check.fits(self.origins[column], text):
                     remark.entries.append((f"{_PROPOSED} to {title}", text or "(cleared)"))
             elif not text or text == own_id or self._is_heading(row, column):
                 continue
@@ -226,6 +210,12 @@ class _Sheet:
                 remark.unchecked.append((title, text))
             else:
                 remark.entries.append((f"Added under {title}", text))
+        for column, stretches in self.struck[row].items():
+            title = f"Struck through in {self._title(row, column)}"
+            remark.entries.append((title, " … ".join(stretches)))
+        # Text that is listed already needs no word about its colour.
+        if check and (marked := [c for c in self.coloured[row] if c in self.origins]):
+            remark.entries.append(("Coloured", ", ".join(self._title(row, c) for c in marked)))
         notes = self.notes.get(row, {})
         remark.entries += ((f"Note on {self._title(row, c)}", text) for c, text in notes.items())
         return remark
@@ -241,7 +231,3 @@ class _Sheet:
     def _title(self, row: int, column: int) -> str:
         header = self.headers.get(column) if row != self.header_row else None
         return header or f"column {get_column_letter(column)}"
-
-
-def _print_at(check: Check, position: int) -> str:
-    return check.prints[position] if position < len(check.prints) else EMPTY

@@ -7,7 +7,7 @@ import json
 import zlib
 from typing import NamedTuple
 
-TAG, FORMAT = "yamaa-docs", 1
+TAG, FORMAT = "yamaa-docs", 2
 # The hidden column lies inside the visible ones, so that any sort takes it along.
 REVIEW_HEADERS = ("Reviewer comment", "Response", "Status", "Row check", "Row ID")
 CHECK_HEADER, EMPTY = REVIEW_HEADERS[3], "-"
@@ -28,23 +28,45 @@ class Mark(NamedTuple):
 
 
 class Check(NamedTuple):
-    """A row as it was written: each cell's fingerprint, and its place among the tab's rows."""
+    """A row as it was written: each cell's fingerprint, and its place among the tab's rows.
+
+    `exact` has a second print of each cell, in which spaces count. The first format has none.
+    """
 
     mark: Mark
     prints: tuple[str, ...]
     number: int
     total: int
+    exact: tuple[str, ...] = ()
+
+    def fits(self, position: int, text: str) -> bool:
+        """Whether this is the text that was written at a position."""
+        if position < len(self.exact):
+            return exact_print(text) == self.exact[position]
+        return fingerprint(text) == self.print_at(position)
+
+    def print_at(self, position: int) -> str:
+        return self.prints[position] if position < len(self.prints) else EMPTY
 
 
 def fingerprint(text: str) -> str:
-    """Spacing does not count, since spreadsheet programs change it when they save."""
-    squeezed = "".join(text.split())
-    return f"{zlib.crc32(squeezed.encode(errors='replace')):08x}" if squeezed else EMPTY
+    """Spacing does not count, so that a row is known however it was retyped."""
+    return _crc("".join(text.split()))
+
+
+def exact_print(text: str) -> str:
+    """Only what spreadsheet programs change as they save does not count: the ends of lines."""
+    lines = (line.strip() for line in text.replace("\xa0", " ").splitlines())
+    return _crc("\n".join(filter(None, lines)))
+
+
+def _crc(text: str) -> str:
+    return f"{zlib.crc32(text.encode(errors='replace')):08x}" if text else EMPTY
 
 
 def encode(mark: Mark, texts: list[str], number: int, total: int) -> str:
-    prints = " ".join(map(fingerprint, texts))
-    return json.dumps([TAG, FORMAT, *mark, prints, number, total], separators=(",", ":"))
+    prints, exact = (" ".join(map(make, texts)) for make in (fingerprint, exact_print))
+    return json.dumps([TAG, FORMAT, *mark, prints, number, total, exact], separators=(",", ":"))
 
 
 def decode(cell: str) -> Check | None:
@@ -57,6 +79,13 @@ def decode(cell: str) -> Check | None:
     except (ValueError, RecursionError):
         return None
     match stored:
-        case [_, 1, str(a), str(b), str(c), str(d), str(e), int(f), str(prints), int(n), int(of)]:
-            return Check(Mark(a, b, c, d, e, f), tuple(prints.split()), n, of)
+        case [_, 1, *fields]:
+            fields.append("")
+        case [_, 2, *fields]:
+            pass
+        case _:
+            return None
+    match fields:
+        case [str(a), str(b), str(c), str(d), str(e), int(f), str(p), int(n), int(of), str(exact)]:
+            return Check(Mark(a, b, c, d, e, f), tuple(p.split()), n, of, tuple(exact.split()))
     return None

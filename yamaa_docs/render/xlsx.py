@@ -54,6 +54,12 @@ _STYLES |= {
     for style in ("body", "entry")
     for name, font in _FONTS.items()
 }
+COLOURS = frozenset(
+    str(colour)[1:]
+    for style in _STYLES.values()
+    for name, colour in style.items()
+    if "color" in name
+)
 # Lines that run on across the columns, with their height in lines.
 _UNWRAPPED = {"title": 2, "note": 1}
 
