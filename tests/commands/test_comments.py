@@ -2,6 +2,7 @@
 
 import io
 import random
+import re
 import shutil
 import subprocess
 import time
@@ -10,7 +11,10 @@ import zipfile
 import openpyxl
 import pytest
 import xlsxwriter
+from openpyxl.cell.rich_text import CellRichText, TextBlock
+from openpyxl.cell.text import InlineFont
 from openpyxl.comments import Comment
+from openpyxl.styles import Font, PatternFill
 
 from tests.helpers import ROOT, SPEC, STUDY, copy, edit, run, write
 from yamaa_docs.commands.returned_file import MAX_UNPACKED_BYTES, MAX_WORKBOOK_BYTES
@@ -175,6 +179,57 @@ def test_the_cover_the_header_row_and_an_added_sheet(review):
         "Added under column P: Add AGEU.",
     ]
     assert added == ["[Ours, row 1048576]", "Added under column XFD: Far away."]
+
+
+def test_words_and_cells_that_are_struck_through(review):
+    struck = TextBlock(InlineFont(strike=True), "Unique ")
+    review.type("USUBJID", "Variable Label", CellRichText(struck, "Subject Identifier"))
+    review.cell("AGE", RULE).font = Font(strike=True)
+    assert [lines[1:] for lines in review.comments()] == [
+        ["Struck through in Variable Label: Unique"],
+        [f"Struck through in {RULE}: {review.cell('AGE', RULE).value}"],
+    ]
+
+
+def test_a_highlighted_cell(review):
+    review.cell("AGE", RULE).fill = PatternFill("solid", fgColor="FFFF00")
+    review.cell("AGE", "Type").font = Font(color="FF0000")
+    assert review.comments() == [[f"{AGE}  [Mapping, row 3]", f"Coloured: Type, {RULE}"]]
+
+
+def test_a_space_is_a_change_but_a_line_end_is_not(review):
+    flag = review.cell("OLDFL", RULE)
+    flag.value = flag.value.replace("\n", "_x000D_\n") + " _x000D_\n"
+    review.type("AGE", COMMENT, "One_x000D_\nTwo")
+    assert review.comments() == [[f"{AGE}  [Mapping, row 3]", "Reviewer comment: One", "Two"]]
+    flag.value = flag.value.replace('"Y"', '" Y"')
+    assert review.comments()[1][1].startswith(f"Proposed change to {RULE}: ")
+
+
+def test_a_deleted_tab_is_listed_and_a_renamed_one_is_not(review):
+    review.book["Dataset"].title = "About"
+    assert review.comments() == []
+    review.book["About"].title = "Dataset"
+    del review.book["Mapping"]
+    assert review.comments() == [["[Mapping]", "Proposed change: This tab was deleted."]]
+    del review.book["Cover"]
+    ((heading, said),) = review.comments()
+    assert heading == "[Cover]" and "check that none is missing" in said
+
+
+def test_a_workbook_saved_as_strict_open_xml(tmp_path):
+    def strict(name, content):
+        usual = rb"schemas.openxmlformats.org/(spreadsheetml|officeDocument|drawingml)/2006/"
+        return re.sub(usual, rb"purl.oclc.org/ooxml/\1/", content)
+
+    file = write(tmp_path / "strict.xlsx", repacked(KEPT.read_bytes(), strict))
+    assert comments(tmp_path, file) == comments(tmp_path, KEPT) != []
+
+
+def test_a_row_is_free_to_grow_with_a_long_comment(review):
+    with zipfile.ZipFile(review.file) as archive:
+        rows = re.findall(rb"<row [^>]*>", archive.read("xl/worksheets/sheet3.xml"))
+    assert all(b" ht=" in row and b"customHeight" not in row for row in rows) and rows
 
 
 def test_text_boxes(review):

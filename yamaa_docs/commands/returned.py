@@ -85,9 +85,13 @@ class _Sheet:
         self.checks: dict[int, Check] = {}
         self.header_row = 0
         # Only cells that exist: one value in the last cell would make a walk over rows endless.
-        for (row, column), cell in sorted(sheet._cells.items()):
-            text, struck, is_coloured, note = written_in(cell)
-            if check := decode(text):
+        cells = {place: written_in(cell) for place, cell in sorted(sheet._cells.items())}
+        found = {place: check for place, cell in cells.items() if (check := decode(cell.literal))}
+        ours = {row: check.prints for (row, _), check in found.items()}
+        for (row, column), (text, literal, struck, is_coloured, note) in cells.items():
+            if text != literal and fingerprint(literal) in ours.get(row, ()):
+                text = literal
+            if check := found.get((row, column)):
                 self.checks[row] = check
                 self.header_row = row if text.startswith(_CHECK) else self.header_row
             elif text:
@@ -96,7 +100,7 @@ class _Sheet:
                 self.coloured[row] += [column] if is_coloured else []
             if note is not None:
                 self.notes[row][column] = note
-        headed = (r for r, cells in self.texts.items() if {_COMMENT, _ROW_ID} <= {*cells.values()})
+        headed = (r for r, texts in self.texts.items() if {_COMMENT, _ROW_ID} <= {*texts.values()})
         self.header_row = self.header_row or next(headed, 0)
         self.headers = self.texts.get(self.header_row, {})
         # The last of each name, since a variable's column may be headed Status too.

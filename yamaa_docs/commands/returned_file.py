@@ -43,9 +43,13 @@ class Returned(NamedTuple):
 
 
 class Written(NamedTuple):
-    """What a cell holds. `struck` has each stretch of it that is struck through."""
+    """What a cell holds. `struck` has each stretch of it that is struck through.
+
+    `literal` is the text with nothing decoded, since a spec may itself say _x000D_.
+    """
 
     text: str
+    literal: str
     struck: list[str]
     is_coloured: bool
     note: str | None
@@ -84,8 +88,10 @@ def written_in(cell: Any) -> Written:
     colours = [font.color for text, font in runs if text.strip()]
     colours += [cell.fill.fgColor] if getattr(cell.fill, "patternType", None) == "solid" else []
     note = cell.comment and _THREAD_PREAMBLE.sub("", _cleaned(cell.comment.text or "")).strip()
+    literal = "".join(text for text, _ in runs).strip()
     return Written(
-        _cleaned("".join(text for text, _ in runs)),
+        _cleaned(literal),
+        literal,
         list(filter(None, map(_cleaned, struck))),
         any(map(_is_added_colour, colours)),
         note,

@@ -9,6 +9,7 @@ from datetime import datetime
 from typing import Any, NamedTuple
 
 import xlsxwriter
+from xlsxwriter.worksheet import Worksheet
 
 from yamaa_docs.prose.phrase import Exact, Name, Phrase, lines, printable
 from yamaa_docs.render import rowmarks
@@ -126,7 +127,7 @@ def write_workbook(tabs: list[Tab], title: str, footer: str) -> bytes:
     # Each format is made when it is first used.
     styles = functools.cache(lambda name: book.add_format(_STYLES[name]))
     for tab in tabs:
-        _TabWriter(book.add_worksheet(tab.name), tab, styles).write(title, footer)
+        _TabWriter(book.add_worksheet(tab.name, _GrowingRows), tab, styles).write(title, footer)
     book.close()
     return content.getvalue()
 
@@ -143,6 +144,16 @@ def tab_names(wanted: list[str], taken: tuple[str, ...] = ()) -> list[str]:
         used.add(name.lower())
         names.append(name)
     return names
+
+
+class _GrowingRows(Worksheet):  # type: ignore[misc]
+    """Heights are written as if fitted, so that a row grows with a comment or after a sort.
+
+    XlsxWriter has no setting for this: it marks every height as one that must be kept.
+    """
+
+    def _xml_start_tag_unencoded(self, tag: str, attributes: list[tuple[str, Any]]) -> None:
+        super()._xml_start_tag_unencoded(tag, [a for a in attributes if a[0] != "customHeight"])
 
 
 class _Row(NamedTuple):
