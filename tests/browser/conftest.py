@@ -25,6 +25,11 @@ PATIENCE_MS = 30_000
 
 
 class Handler(SimpleHTTPRequestHandler):
+    def end_headers(self):
+        if "/uncached/" in self.path:
+            self.send_header("Cache-Control", "no-store")
+        super().end_headers()
+
     def log_message(self, *_):
         pass
 

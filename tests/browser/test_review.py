@@ -1,12 +1,13 @@
 """The review form, from the first answer to the recorded sign-off."""
 
 import json
+from datetime import UTC, datetime
 from urllib.parse import parse_qs, urlsplit
 
 from playwright.sync_api import expect
 
 from tests.browser.steps import tab
-from tests.helpers import copy, edit, items, run, sheets
+from tests.helpers import SPEC, copy, edit, items, run, sheets, write
 
 BLQ = "adam-adpc-blq"
 
@@ -117,16 +118,18 @@ def test_submit_prefills_a_discussion_that_can_be_recorded(page, site, sites, tm
     assert "Use ```≥``` & not #>" in found["Review decisions"]
 
 
-def test_a_review_too_long_for_a_link_is_offered_for_pasting(page, site):
+def test_a_review_too_long_for_a_link_through_the_login_is_offered_for_pasting(page, site):
     page.goto(f"{site}{BLQ}/")
     answer(page, "Agree", "Agree", "Agree")
-    page.locator("[name=comment-1]").fill(comment := "word " * 2000 + "end")
+    page.locator("[name=comment-1]").fill(comment := "one, two, " * 400 + "end")
     page.get_by_label("Your name").fill("Reviewer One")
     _, fields = submit(page)
     assert sorted(fields) == ["category", "title"]
     paste = page.get_by_label("Copy this into the Discussion")
     expect(paste).to_be_visible()
     assert comment in paste.input_value()
+    page.locator("[name=comment-2]").fill("One more thing.")
+    expect(paste).to_be_hidden()
 
 
 def test_a_draft_survives_a_reload_and_stays_on_its_page(page, site):
@@ -155,6 +158,64 @@ def test_a_draft_keeps_its_words_but_not_its_decisions_when_the_spec_changes(pag
     expect(page.locator(".yd-draft")).to_contain_text("changed since your draft")
     expect(page.locator("[name=mapping-comment]")).to_have_value("Read it all.")
     expect(page.get_by_label("Approve", exact=True)).not_to_be_checked()
+
+
+def test_going_back_to_a_page_that_has_changed_brings_no_decision_along(page, sites, tmp_path):
+    spec = write(tmp_path / "adsl.yaml", SPEC)
+    run(tmp_path, "build", spec, "--out", sites.folder / "uncached")
+    page.goto(f"{sites.address}/uncached/specs/adsl/#your-review")
+    page.get_by_label("Approve", exact=True).check()
+    page.get_by_label("Your name").fill("Reviewer One")
+    page.goto(f"{sites.address}/uncached/specs/")
+    edit(spec, "65", "75")
+    run(tmp_path, "build", spec, "--out", sites.folder / "uncached")
+    page.go_back()
+    expect(page.locator(".yd-draft")).to_contain_text("This page has changed since your draft")
+    expect(page.get_by_label("Approve", exact=True)).not_to_be_checked()
+    page.get_by_role("button", name="Save as a file").click()
+    expect(page.get_by_role("alert")).to_have_text("Approve or reject the mapping spec.")
+
+
+def test_saved_objections_are_no_part_of_a_later_approval(page, site, tmp_path):
+    page.goto(site + "demo-01/adsl/#your-review")
+    page.get_by_label("Reject", exact=True).check()
+    add_comment(page, "ADSL.AGE", "Wrong unit.")
+    page.get_by_label("Your name").fill("Reviewer One")
+    save(page, tmp_path)
+    later = page.context.new_page()
+    later.goto(page.url)
+    expect(later.locator(".yd-draft")).to_be_hidden()
+    expect(later.locator(".yd-comment")).to_have_count(0)
+    page.get_by_label("Approve", exact=True).check()
+    expect(page.locator(".yd-comment")).to_have_count(0)
+    page.get_by_role("button", name="Bring them back").click()
+    expect(page.locator(".yd-comment textarea")).to_have_value("Wrong unit.")
+
+
+def test_two_tabs_share_one_draft_which_is_announced_and_can_be_discarded(page, site):
+    other = page.context.new_page()
+    for one in (page, other):
+        one.goto(f"{site}{BLQ}/")
+    page.locator("[name=comment-1]").fill("From the first.")
+    expect(other.locator("[name=comment-1]")).to_have_value("From the first.")
+    other.locator("[name=comment-2]").fill("From the second.")
+    page.reload()
+    expect(page.locator("[name=comment-1]")).to_have_value("From the first.")
+    expect(page.locator("[name=comment-2]")).to_have_value("From the second.")
+    page.get_by_role("button", name="Discard the draft").click()
+    expect(other.locator("[name=comment-1]")).to_have_value("")
+
+
+def test_an_answer_can_be_withdrawn_and_the_date_is_the_reviewers(new_page, site, tmp_path):
+    page = new_page(timezone_id="America/Los_Angeles")
+    page.clock.set_fixed_time(datetime(2026, 3, 6, 1, 30, tzinfo=UTC))
+    page.goto(f"{site}{BLQ}/")
+    answer(page, "Disagree")
+    answer(page, "No answer")
+    page.get_by_label("Approve", exact=True).check()
+    page.get_by_label("Your name").fill("Reviewer One")
+    saved = json.loads(save(page, tmp_path).read_text())
+    assert (saved["benchmark"], saved["decided"]) == (None, "2026-03-05T17:30:00.000-08:00")
 
 
 def test_giscus_is_loaded_only_when_asked_for_and_matches_strictly(page, site, sites):

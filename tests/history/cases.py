@@ -1,8 +1,9 @@
 """Small projects, and short ways to ask the commands about them."""
 
 import json
+import re
 
-from tests.helpers import SPEC, commit, items, run, sheets, write
+from tests.helpers import ROOT, SPEC, commit, copy, items, run, sheets, write
 
 PROJECT = {
     "project.yaml": """\
@@ -120,3 +121,20 @@ def record_files(folder):
 
 def records(folder):
     return [json.loads(path.read_text("utf-8")) for path in record_files(folder)]
+
+
+def frozen(folder, number):
+    """A study and a negative benchmark, with the records and reviews that a format was frozen with."""
+    return copy(ROOT / f"tests/data/format-{number}", folder / "work")
+
+
+def statuses(folder, path="."):
+    """What `check` says of each spec that the engine accepts, by its path, and of each benchmark."""
+    found, spec = {}, ""
+    for line in run(folder, "check", path).stdout.splitlines():
+        if named := re.fullmatch(r"\w+ \((.*)\): (.*)", line):
+            spec = named[1]
+            found |= {} if named[2] == "Refused" else {spec: named[2]}
+        elif line.startswith("  benchmark review: "):
+            found[spec.rpartition("/")[0]] = line.partition(": ")[2]
+    return found

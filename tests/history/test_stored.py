@@ -58,13 +58,14 @@ def test_stored_records_still_approve_and_show_what_has_changed(tmp_path):
     )
 
 
-def test_stored_reviews_still_give_the_stored_records(tmp_path):
+def test_stored_reviews_still_give_the_stored_decisions(tmp_path):
     stored = copy(STORED, tmp_path / "stored")
     for folder in list(stored.rglob("signoffs")):
         shutil.rmtree(folder)
     for path, review in [("elderly", "review.json"), ("study", "discussion.txt")]:
         assert run(stored, "sign", path, "--from", review).exit_code == 0
-    assert records(stored) == records(STORED)
+    for made, kept in zip(records(stored), records(STORED), strict=True):
+        assert {name: made[name] for name in kept} == kept | {"format": 2}
 
 
 def altered(node, chance):
@@ -82,8 +83,12 @@ def altered(node, chance):
 
 @pytest.mark.parametrize(
     ("pattern", "read"),
-    [("review.json", read_review), ("elderly/signoffs/*", read_record)],
-    ids=["review", "record"],
+    [
+        ("review.json", read_review),
+        ("elderly/signoffs/*", read_record),
+        ("../format-2/trial/signoffs/ADVS*", read_record),
+    ],
+    ids=["review", "record", "record with producers"],
 )
 def test_an_altered_file_is_read_or_refused_with_a_message(tmp_path, pattern, read):
     chance, path, refused = random.Random(5), tmp_path / "file.json", 0

@@ -165,7 +165,7 @@ class _Reader:
 
 
 def _but_for_labels(definition: Definition) -> str:
-    """The wording of a label never decides whether the engine accepts a spec."""
+    """A revision that only rewords the labels of an accepted one is spared the check."""
     spec = definition["spec"]
     columns = [column | {"label": bool(column.get("label"))} for column in spec["columns"]]
     return digest_of({**definition, "spec": spec | {"columns": columns}})
@@ -206,7 +206,10 @@ def _reason(issues: list[engine.Issue], entry: Entry) -> str:
     own = dependencies(entry.path, entry.project, from_disk, producers=False)
     file = Path(issues[0].file)
     if file not in own and file in dependencies(entry.path, entry.project, from_disk):
-        return f"it reads the output of another spec, and the engine refuses {file.name}"
+        return f"the engine refuses {file.name}, from which one of its inputs is made"
+    if issues[0].condition == "invalid_producer_contract":
+        name = issues[0].context.get("dataset", "")
+        return f"the engine refuses the spec that makes its input {name}".strip()
     if any(issue.condition == "unsupported_language_version" for issue in issues):
         return "it is written in another version of the language, such as 0.5"
     # The scratch folder's name would differ from build to build.

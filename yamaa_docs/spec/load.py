@@ -106,12 +106,17 @@ class Loaded:
 def content_key(entry: Entry, root: Path | None = None) -> str:
     """Changes with any file behind the spec's meaning. With `root`, its place does not count."""
     files = dependencies(entry.path, entry.project, from_disk)
+    # Where an absent file was looked for depends on the checkout's place, and changes nothing.
     hashes = [
-        (relative(path, root) if root else str(path), content and hashlib.sha256(content).digest())
+        (
+            relative(path, root) if root else str(path),
+            content and hashlib.sha256(content).digest(),
+            is_link,
+        )
         for path, content in files.items()
+        if (is_link := path.is_symlink()) or content is not None
     ]
-    links = [path.is_symlink() for path in files]
-    return key_of(entry.default_model if root else entry, hashes, links)
+    return key_of(entry.default_model if root else entry, hashes)
 
 
 def load(entry: Entry, cache: Cache, key: str | None = None) -> Loaded:
