@@ -116,18 +116,19 @@ def _differing(
 ) -> list[tuple[str, str]]:
     """The texts that the spec's row does not hold, alone or after a header as in a study's tab."""
     cells = zip(found[0].headers, found[1].cells, strict=True) if found else ()
-    known = "".join(" ".join(f"{header}: {plain(cell)}" for header, cell in cells).split())
+    known = " ".join(" ".join(f"{header}: {plain(cell)}" for header, cell in cells).split())
     return [
         (f"Not as in the spec, under {title}", text)
         for title, text in texts
-        if any("".join(line.split()) not in known for line in text.splitlines())
+        if any(" ".join(line.split()) not in known for line in text.splitlines())
     ]
 
 
 def _changes(remark: Remark, document: Document, found: tuple[Sheet, Row] | None) -> list[str]:
     """What has become of a row since the workbook was made."""
     mark = remark.mark
-    if mark.version and document.dataset.digest.startswith(mark.version):
+    digest = document.loaded.first_digest if remark.is_first_format else document.dataset.digest
+    if mark.version and digest.startswith(mark.version):
         return []
     if mark.row_id.partition("/")[2].startswith(("version/", "sign-off")):
         return ["Changed since: the spec has a newer version."] if mark.version else []

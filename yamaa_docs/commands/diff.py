@@ -17,6 +17,9 @@ from yamaa_docs.sheets.change_report import Pair, Report, Side, report_of
 from yamaa_docs.spec.classify import layers_under
 from yamaa_docs.spec.discover import discover, real_source, repository_of
 from yamaa_docs.spec.load import content_key, load
+from yamaa_docs.spec.model import Dataset
+from yamaa_docs.spec.paths import Whereabouts
+from yamaa_docs.spec.sameness import aligned
 from yamaa_docs.support.cache import Cache
 from yamaa_docs.support.files import normal
 from yamaa_docs.support.problems import InputError, Problem, relative
@@ -46,6 +49,8 @@ def diff(
         pairs = _changed(old, new, renames)
         neighbours = _neighbours(pairs, new, later, options)
         _load([*(pair.before for pair in pairs if pair.before), *neighbours], options)
+        for pair in pairs:
+            _allow_for_a_move(pair, earlier, later)
     _write(report_of(pairs, neighbours, before, after or "the working copy"), form, out)
     return [
         problem._replace(
@@ -56,6 +61,16 @@ def diff(
         if side and side.loaded and not side.is_negative
         for problem in side.loaded.problems
     ]
+
+
+def _allow_for_a_move(pair: Pair, earlier: Path, later: Path) -> None:
+    """A path that was respelled to go on naming the same file is no change."""
+    old, new = (side and side.loaded for side in pair)
+    if pair.before and old and old.dataset and new and new.dataset:
+        then = Whereabouts.of(old.entry.path, old.entry.project, earlier)
+        now = Whereabouts.of(new.entry.path, new.entry.project, later)
+        definition = aligned(old.dataset.definition, then, new.dataset.definition, now)
+        pair.before.loaded = replace(old, dataset=Dataset(definition))
 
 
 def _write(report: Report, form: str, out: Path | None) -> None:

@@ -19,6 +19,7 @@ FETCH_ALL = (
 )
 
 _YAML = (":(glob,icase)**/*.yaml", ":(glob,icase)**/*.yml")
+_CODE = (":(glob)**/*.py", ":(glob)**/*.R")
 _LOCKS = (":(glob)**/*.lock", ":(glob)**/*lock*.toml")
 _RAW = ("--raw", "-z", "-M", "-l0", "--no-abbrev", "--no-relative", "--no-ext-diff")
 _FORMAT = "--format=%H%x00%as%x00%aN%x00%s%x00%D"
@@ -107,7 +108,7 @@ class Repository:
             *("--sparse", "--full-history", "--root", "--reverse", *_RAW, _FORMAT),
             *("--no-show-signature", "--no-color", "--encoding=UTF-8"),
             *("--decorate=short", "--decorate-refs=refs/tags/", "HEAD", "--"),
-            *(*_YAML, *_LOCKS, *(f":(literal){path}" for path in also)),
+            *(*_YAML, *_LOCKS, *_CODE, *(f":(literal){path}" for path in also)),
         )
         words = iter(text.split("\0")[:-1])
         for word in words:

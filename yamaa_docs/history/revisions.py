@@ -103,7 +103,8 @@ def _pasts_in(repository: Repository, entries: list[Entry], cache: Cache) -> dic
 def _not_yaml(paths: Iterable[str]) -> set[str]:
     """The files, such as a dictionary in JSON, that the log lists only when asked."""
     inside = (path for path in paths if not path.startswith(("../", "/")) and path != "..")
-    return {path for path in inside if not path.lower().endswith(YAML_SUFFIXES)}
+    other = (path for path in inside if not path.endswith((".py", ".R")))
+    return {path for path in other if not path.lower().endswith(YAML_SUFFIXES)}
 
 
 def _revision(

@@ -9,9 +9,9 @@ from yamaa_docs.spec.references import project_files, references_in
 
 
 def write_snapshot(repository: Repository, commit: str, tree: Path) -> Path:
-    """Every YAML file, and any other that one of them names. No data is written."""
+    """Every YAML and code file, and any other that one of them names. No data is written."""
     blobs = repository.tree(commit)
-    pending = [path for path in blobs if path.lower().endswith(YAML_SUFFIXES)]
+    pending = [path for path in blobs if path.lower().endswith((*YAML_SUFFIXES, ".py", ".r"))]
     written = set(pending)
     tree.mkdir(parents=True)
     for path in pending:
@@ -20,6 +20,8 @@ def write_snapshot(repository: Repository, commit: str, tree: Path) -> Path:
             continue
         (tree / path).parent.mkdir(parents=True, exist_ok=True)
         (tree / path).write_bytes(content)
+        if path.lower().endswith((".py", ".r")):
+            continue
         named = [name for names in references_in(content) for name in names]
         named += project_files(content) if b"environments" in content else []
         others = {

@@ -219,10 +219,10 @@ def idle_group(frame: t.Frame) -> Term | None:
 def constant_elsewhere(term: Term) -> Term | None:
     """What is taken from another record is the same from any record, and from none."""
     match term:
-        case t.On(_, Const()):
+        case t.On() if isinstance(term.term, Const):
             return term.term
         case t.Window(t.Op("locf" | "row_value") as taken) if taken.fields["source"] is MISSING:
             return MISSING
-        case t.Picked(_, value, absent) if value is absent:
-            return value
+        case t.Picked() if term.value is term.absent:
+            return term.value
     return None

@@ -8,7 +8,7 @@ import functools
 from dataclasses import dataclass
 from typing import Any
 
-from yamaa_docs.spec.definition import Definition, digest_of
+from yamaa_docs.spec.definition import Definition, definition_digest
 from yamaa_docs.spec.parser import Constant, ExpressionError, Node, Scalar, parse
 
 type Data = dict[str, Any]
@@ -161,7 +161,7 @@ class Dataset:
 
     @functools.cached_property
     def digest(self) -> str:
-        return digest_of(self.definition)
+        return definition_digest(self.definition)
 
     @functools.cached_property
     def collapses(self) -> bool:

@@ -115,7 +115,7 @@ def _escape(benchmark: Benchmark, members: list[Loaded]) -> str | None:
     resources = [resource for member in members for resource in member.resources]
     named = [Path(resource.path) for resource in resources]
     for entry in (member.entry for member in members):
-        needed = dependencies(entry.path, entry.project, from_disk)
+        needed = dependencies(entry.path, entry.project, from_disk, code=False)
         named += (path for path, content in needed.items() if content is not None)
     outside = [path.name for path in (*links, *named) if not is_inside(path, folder)]
     outside += (Path(r.written).name for r in resources if os.path.isabs(r.written))
