@@ -223,6 +223,4 @@ def constant_elsewhere(term: Term) -> Term | None:
             return term.term
         case t.Window(t.Op("locf" | "row_value") as taken) if taken.fields["source"] is MISSING:
             return MISSING
-        case t.Picked() if term.value is term.absent:
-            return term.value
-    return None
+    return term.value if isinstance(term, t.Picked) and term.value is term.absent else None

@@ -14,11 +14,6 @@ from yamaa_docs.spec.parser import Constant, ExpressionError, Node, Scalar, pars
 type Data = dict[str, Any]
 
 SELF = "SELF"
-# What reading a definition can raise if the engine never checked it, as with an old revision.
-MALFORMED = (
-    *(ExpressionError, LookupError, TypeError, ValueError),
-    *(AttributeError, StopIteration, RecursionError),
-)
 WINDOWS = {"baseline_flag", "locf", "rank", "row_number", "row_value"}
 
 
