@@ -223,4 +223,6 @@ def constant_elsewhere(term: Term) -> Term | None:
             return term.term
         case t.Window(t.Op("locf" | "row_value") as taken) if taken.fields["source"] is MISSING:
             return MISSING
-    return term.value if isinstance(term, t.Picked) and term.value is term.absent else None
+        case t.Picked() if term.value is term.absent:
+            return term.absent
+    return None

@@ -81,25 +81,22 @@ class Stages:
     def _on_group_keys(self) -> list[str]:
         """A column's own rule that names a field of a grouped input runs in every template.
 
-        So do the rules that it needs, unless one of them has a window, an aggregate or a lookup.
+        So do the rules that it needs. It stays outside if it names a lookup, or rests on a window,
+        an aggregate or the dataset's own records.
         """
         dataset = self.dataset
         grouped = {t.driver for t in dataset.templates if t.group_by} - set(dataset.lookups)
+        own = {name for name, lookup in dataset.lookups.items() if lookup.dataset == SELF}
         needs: dict[str, set[str]] = {}
         late, found = set[str](), list[str]()
         for name in dataset.columns if grouped else ():
             written = self.derivation(name, None)["value"]
-            refs = [mention.ref for mention in Names(dataset).in_(written)]
-            sources = {ref.dataset for ref in refs}
-            needs[name] = {ref.name for ref in refs if ref.dataset is None}
+            sources = {mention.ref.dataset for mention in Names(dataset).in_(written)}
+            needs[name] = set(self.needs(written, dataset.templates[0]))
             kinds = {operation.name for operation in operations_in(written)}
-            if (
-                kinds & {"aggregate", *WINDOWS}
-                or sources & set(dataset.lookups)
-                or needs[name] & late
-            ):
+            if kinds & {"aggregate", *WINDOWS} or sources & own or needs[name] & late:
                 late.add(name)
-            elif sources & grouped:
+            elif sources & grouped and sources.isdisjoint(dataset.lookups):
                 found.append(name)
         for name in found:
             found += sorted(needs.pop(name, ()))
