@@ -6,9 +6,10 @@ import shutil
 import subprocess
 import sys
 import textwrap
-from contextlib import chdir
+from contextlib import chdir, suppress
 from pathlib import Path
 
+import pytest
 from click.testing import CliRunner
 
 from yamaa_docs.cli import main
@@ -16,6 +17,8 @@ from yamaa_docs.cli import main
 ROOT = Path(__file__).parents[1]
 BENCHMARKS = ROOT / "benchmarks"
 STUDY = ROOT / "studies" / "demo-01"
+
+needs_posix = pytest.mark.skipif(os.name != "posix", reason="needs POSIX signals or limits")
 
 SPEC = """\
 yamaa: "1.0"
@@ -52,7 +55,15 @@ def write(path, text):
 def edit(path, old, new):
     text = path.read_text("utf-8")
     assert old in text
-    path.write_text(text.replace(old, new, 1), "utf-8")
+    path.write_text(text.replace(old, new, 1), "utf-8", newline="\n")
+
+
+def link(path, target):
+    """A symbolic link, which Windows allows only to some users."""
+    with suppress(OSError):
+        path.symlink_to(target, target_is_directory=target.is_dir())
+    if not path.is_symlink():
+        pytest.skip("symbolic links cannot be made here")
 
 
 def make_benchmark(folder):
@@ -103,6 +114,9 @@ def items(found):
 
 
 def git(folder, *words, date="2026-03-01T12:00:00+00:00"):
+    """Every test that needs git comes through here, and is skipped if there is none."""
+    if not shutil.which("git"):
+        pytest.skip("git is not installed")
     environment = os.environ | {
         "GIT_CONFIG_GLOBAL": os.devnull,
         **{f"GIT_{role}_NAME": "Example Author" for role in ("AUTHOR", "COMMITTER")},

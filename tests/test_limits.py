@@ -3,7 +3,7 @@
 import errno
 import functools
 import os
-import resource
+import sys
 from pathlib import Path
 
 import pytest
@@ -17,6 +17,8 @@ ALIASES = "a0: &a0 [x, x, x, x]\n" + "".join(
 
 
 def capped():
+    import resource
+
     resource.setrlimit(resource.RLIMIT_AS, (2 * 2**30, 2 * 2**30))
     resource.setrlimit(resource.RLIMIT_CPU, (20, 20))
 
@@ -37,7 +39,9 @@ def capped():
 )
 def test_input_past_a_limit_is_refused_under_a_cap(tmp_path, name, content, message):
     write(make_benchmark(tmp_path / "x") / name, content.encode())
-    result = run_process(tmp_path, "build", "x", preexec_fn=capped)
+    result = run_process(
+        tmp_path, "build", "x", preexec_fn=capped if sys.platform == "linux" else None
+    )
     assert result.returncode == 1
     assert message in result.stderr
     assert "Traceback" not in result.stderr

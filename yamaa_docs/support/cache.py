@@ -80,7 +80,7 @@ class Cache:
         if self.folder is None:
             return
         with contextlib.suppress(OSError):
-            entries = [e for e in os.scandir(self.folder) if len(e.name) == 40]
+            entries = [e for e in os.scandir(self.folder) if e.name != ".gitignore"]
             size = 0
             for entry in sorted(entries, key=lambda e: -e.stat().st_mtime):
                 size += entry.stat().st_size

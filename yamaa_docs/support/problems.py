@@ -33,6 +33,6 @@ def relative(path: Path, root: Path) -> str:
     # The usual case, without relpath, which is slow enough to show in a rebuild.
     if str(path).startswith(inside := f"{root}{os.sep}"):
         return str(path).removeprefix(inside).replace(os.sep, "/")
-    if path.anchor != root.anchor:
+    if os.path.normcase(path.anchor) != os.path.normcase(root.anchor):
         return path.name
     return os.path.relpath(path, root).replace(os.sep, "/")

@@ -5,24 +5,29 @@ import gc
 import os
 import signal
 import sys
+import threading
 from collections.abc import Callable, Iterable, Iterator, Sequence
+
+from yamaa_docs.support.machine import MachineError
 
 # Below this many jobs, starting processes costs more than it saves.
 FEWEST_PARALLEL_JOBS = 6
 MOST_DEFAULT_WORKERS = 8
+# Windows can wait for no more.
+MOST_WORKERS = 61
 _RARELY = 100_000
 
 # A job that has jobs of its own runs them in turn, since the cores are already busy.
 _is_worker = False
 
 
-class WorkerError(Exception):
+class WorkerError(MachineError):
     """A worker process ended without an answer."""
 
 
 def run_all[T](jobs: Sequence[Callable[[], T]], workers: int, label: str) -> list[T]:
     """Each job's result, in order. Both must be picklable. 0 workers means one for each core."""
-    count = min(workers or min(_cores(), MOST_DEFAULT_WORKERS), len(jobs))
+    count = min(workers or min(_cores(), MOST_DEFAULT_WORKERS), len(jobs), MOST_WORKERS)
     if count < 2 or _is_worker or (not workers and len(jobs) < FEWEST_PARALLEL_JOBS):
         return list(_with_progress(map(_call, jobs), len(jobs), label))
 
@@ -70,6 +75,16 @@ def _prepare_worker() -> None:
     gc.set_threshold(_RARELY)
     # The parent handles Ctrl-C, and lets each worker finish the file that it is writing.
     signal.signal(signal.SIGINT, signal.SIG_IGN)
+    threading.Thread(target=_end_with_parent, daemon=True).start()
+
+
+def _end_with_parent() -> None:
+    """A parent that is killed cannot tell its workers to stop."""
+    import multiprocessing
+
+    if parent := multiprocessing.parent_process():
+        parent.join()
+        os._exit(1)
 
 
 def _with_progress[T](results: Iterable[T], total: int, label: str) -> Iterator[T]:
