@@ -24,7 +24,7 @@ from yamaa_docs.spec.load import Loaded
 from yamaa_docs.spec.project import read_project
 from yamaa_docs.spec.references import dependencies, from_disk
 from yamaa_docs.support.cache import Cache, key_of
-from yamaa_docs.support.files import content_hash, files_under
+from yamaa_docs.support.files import content_hash
 from yamaa_docs.support.problems import Problem
 from yamaa_docs.support.workers import run_all
 
@@ -125,7 +125,9 @@ def _page_job(dossier: Dossier, options: Options) -> Job:
             dataset_bundle, unit, dossier.members[0], unit.name, None, [], options
         )
         return Job(key_of(dossier, options), make)
-    files = [*files_under(unit.path), *companion_files(unit, options).values()]
+    # The dossier names the files that git ignores, which may be large and are never read.
+    files = [path for path in unit.benchmark.files if path not in unit.benchmark.ignored]
+    files += companion_files(unit, options).values()
     contents = [
         (str(path), content_hash(path), path.is_symlink() and os.path.realpath(path))
         for path in files

@@ -4,7 +4,7 @@ import pytest
 import yamaa
 
 from tests.browser.markup import by_class, by_id, file_box, pages, rows, text
-from tests.helpers import BENCHMARKS, edit, make_benchmark, write
+from tests.helpers import BENCHMARKS, copy, edit, make_benchmark, write
 
 SUBJECTS = [["USUBJID", "AGE"], ["S-1", "70"], ["S-2", "40"]]
 CSV_INPUT = "{path: input/dm.csv, types: {AGE: int}}"
@@ -164,3 +164,15 @@ def test_a_negative_benchmark_shows_its_refusal_in_words(name, when, has_mapping
     assert by_id(page, "expected-output") is by_id(page, "problems") is None
     assert page.find(".//*[@data-question]").get("data-question") == "The error"
     assert bool(by_class(page, "yd-mapping-decision")) == has_mapping_spec
+
+
+def test_a_preview_does_not_depend_on_the_folders_name(tmp_path):
+    folder = copy(BENCHMARKS / "sdtm-ae-odm", tmp_path / "\U0001f9ea trials" / "ae")
+    assert "Sore throat" in text(file_box(page_of(folder), "input/export.xml"))
+
+
+def test_a_spec_that_cannot_be_resolved_still_shows_its_data(folder):
+    edit(folder / "spec.yaml", "keys:", "no_such_field:")
+    page = page_of(folder)
+    assert rows(file_box(page, "input/dm.csv")) == SUBJECTS
+    assert rows(file_box(page, "expected/adsl.csv"))[1] == ["S-1", "70", "Y"]

@@ -1,4 +1,5 @@
 import pytest
+import yamaa
 
 from tests.helpers import BENCHMARKS, copy, edit, make_benchmark, run, tree, write
 
@@ -102,3 +103,56 @@ def test_a_refused_project_can_be_the_expected_refusal(tmp_path):
     )
     write(folder / "expected/error.yaml", "condition: duplicate_specification_name\n")
     assert verification(folder)[0].startswith("Refused as expected")
+
+
+@pytest.mark.parametrize(
+    ("right", "wrong", "message"),
+    [
+        ("expected/adsl.csv", "expected/subjects.csv", "lacks expected/adsl.csv"),
+        ("expected/adsl.csv", "expected/adsl.csv.txt", "lacks expected/adsl.csv"),
+        ("expected/adsl.csv", "expect/adsl.csv", "lacks expected/adsl.csv"),
+        ("expected/adsl.csv", "expected/error.yml", "lacks expected/error.yaml"),
+        ("input/dm.csv", "input/DM.csv", "lacks input/dm.csv"),
+        ("input/dm.csv", "inputs/dm.csv", "lacks input/dm.csv"),
+        ("benchmark.yaml", "benchmark.yml", "only benchmark.yaml makes"),
+        ("benchmark.yaml", "benchmark.yaml.txt", "only benchmark.yaml makes"),
+    ],
+)
+def test_a_file_with_nearly_the_right_name_is_named(tmp_path, right, wrong, message):
+    folder = make_benchmark(tmp_path / "x")
+    content = (folder / right).read_bytes()
+    (folder / right).unlink()
+    write(folder / wrong, content)
+    result = run(tmp_path, "check", "x")
+    assert result.exit_code == 1
+    assert f"x/{wrong}: " in result.stderr
+    assert message in result.stderr
+
+
+def test_an_output_path_that_is_a_folder_is_the_specs_fault(tmp_path):
+    folder = make_benchmark(tmp_path / "x")
+    write(folder / "adsl.csv/notes.txt", "")
+    assert verification(folder) == (
+        "Mismatch. No file can be written at adsl.csv. Choose another output path.",
+        1,
+    )
+
+
+def test_whole_numbers_are_compared_exactly(tmp_path):
+    folder = make_benchmark(tmp_path / "x")
+    edit(folder / "input/dm.csv", "70", "70000000000001")
+    edit(folder / "expected/adsl.csv", "70", "70000000000002")
+    assert verification(folder)[0].startswith("Mismatch. The run differs from adsl.csv in 1 cell")
+
+
+def test_a_column_that_only_the_expected_parquet_file_has_is_a_mismatch(tmp_path):
+    folder = make_benchmark(tmp_path / "x")
+    edit(folder / "spec.yaml", "adsl.csv", "adsl.parquet")
+    yamaa.spec(folder / "spec.yaml").run().save()
+    (folder / "expected/adsl.csv").unlink()
+    (folder / "adsl.parquet").rename(folder / "expected/adsl.parquet")
+    assert verification(folder)[0].startswith("Reproduced")
+    edit(folder / "spec.yaml", "AGE, OLDFL]", "AGE]")
+    assert verification(folder)[0] == (
+        "Mismatch. adsl.parquet has the columns USUBJID, AGE, OLDFL, but the run gives USUBJID, AGE."
+    )

@@ -33,17 +33,23 @@ def _lexer(language: str) -> Any:
 
 def split_title(text: str) -> tuple[str, str]:
     """A README's opening heading as plain text, and the rest."""
-    match = re.match(r"\s*# +(.+?)[ #]*(?:\n|$)", text)
+    text = _with_plain_headings(text)
+    match = re.match(r"\s*#[ \t]+(.+)\n?", text) or re.match(r"\s*(.+)\n=+[ \t]*(?:\n|$)", text)
     if not match:
         return "", text
-    children = _markdown().parseInline(match[1])[0].children or []
+    children = _markdown().parse(f"# {match[1].rstrip()}")[1].children or []
     title = "".join(child.content for child in children if child.type in ("text", "code_inline"))
     return title.strip(), text[match.end() :]
 
 
+def _with_plain_headings(text: str) -> str:
+    """Some keyboards give a no-break space after #, which Markdown does not take for a space."""
+    return re.sub(r"(?m)^( {0,3}#{1,6})[^\S\n]+", r"\1 ", text)
+
+
 def markdown_html(text: str, link_to: LinkTo = lambda _: None) -> Markup:
     """Raw HTML stays text, images become links, and `link_to` places relative links."""
-    tokens = _markdown().parse(printable(text))
+    tokens = _markdown().parse(printable(_with_plain_headings(text)))
     for token in tokens:
         if token.type in ("heading_open", "heading_close"):
             token.tag = "h3" if token.tag <= "h2" else "h4"

@@ -3,28 +3,38 @@
 import functools
 import os
 from collections import Counter
-from collections.abc import Callable, Iterator
+from collections.abc import Container, Iterator
 from dataclasses import dataclass, field, replace
 from pathlib import Path
 
 from yamaa_docs.options import Options
-from yamaa_docs.spec.benchmark import Benchmark, marker_of, read_benchmark
+from yamaa_docs.spec.benchmark import DATA_FOLDERS, Benchmark, marker_of, read_benchmark
 from yamaa_docs.spec.classify import YAML_SUFFIXES, datasets_among, kind_of, layers_under
+from yamaa_docs.spec.exclusion import excluder
+from yamaa_docs.spec.holdings import near_miss
 from yamaa_docs.spec.load import Entry
 from yamaa_docs.spec.project import read_project
+from yamaa_docs.spec.references import dependencies, from_disk
 from yamaa_docs.support.files import files_under, normal, slug
-from yamaa_docs.support.problems import Problem, relative
+from yamaa_docs.support.git import repository_of as repository_of
+from yamaa_docs.support.ignored import Ignored
+from yamaa_docs.support.problems import Problem
 
 # Site-wide pages and files, which no benchmark, study or spec may displace.
 RESERVED_NAMES = ("assets", "review-status", "submission-readiness", "how-to-review", "index.md")
-_BENCHMARK_PARTS = ("input", "expected", "signoffs")
+MARKER = "benchmark.yaml"
+_BENCHMARK_PARTS = (*DATA_FOLDERS, "signoffs")
+_STRAY = (
+    "this folder holds a study and no expected output, so it is published as a study, without "
+    "data. Remove this file, or add the expected folder if it is a benchmark."
+)
 
 
 @dataclass(frozen=True)
 class Unit:
     """What is published together: a benchmark, a study or one standalone spec.
 
-    Paths are shown relative to `root`. A study that `exclude` has cut is not `whole`.
+    Paths are shown relative to `root`. A study with a dataset left out is not `whole`.
     """
 
     name: str
@@ -56,22 +66,16 @@ def real_source(source: Path) -> Path:
     return source.resolve() if source.is_dir() else source.parent.resolve() / source.name
 
 
-def repository_of(path: Path) -> Path | None:
-    folder, below = str(path), None
-    while folder != below:
-        if os.path.lexists(f"{folder}/.git"):
-            return Path(folder)
-        folder, below = os.path.dirname(folder), folder
-    return None
-
-
 class _Search:
     def __init__(self, options: Options) -> None:
         self.options = options
         self.found = Found()
         self.units: dict[Path, Unit] = {}
         self.loose: dict[Path, Path] = {}
+        self.benchmarks: dict[Path, Benchmark] = {}
+        self.ignored = Ignored()
         self.listed_by = functools.cache(_projects_in)
+        self.companion_roots = functools.cache(self._companion_roots)
 
     def run(self) -> Found:
         for written in self.options.sources:
@@ -93,11 +97,11 @@ class _Search:
         if source.is_dir():
             if not sum(1 for _ in self.add_folder(source)):
                 self.complain(source, "no yamaa spec was found here. Check the path and exclude.")
-        elif source.name.lower() == "benchmark.yaml":
+        elif source.name.lower() == MARKER:
             self.add_benchmark(source.parent, source.parent)
         elif kind_of(source) == "project":
             self.add_study(source, source)
-            if not self.units[source].entries:
+            if not read_project(source).members:
                 self.complain(
                     source, "the project lists no spec. Add them under sdtm, send or adam."
                 )
@@ -105,8 +109,8 @@ class _Search:
             self.add_spec(source, source)
 
     def add_folder(self, source: Path) -> Iterator[Path]:
-        """Yields each thing that it adds."""
-        is_excluded = self.excluder(source)
+        """Yields each thing that it adds or complains of."""
+        is_excluded = excluder(self.options, source)
         visited = set()
         for parent, folders, names in os.walk(source, followlinks=True):
             folder = Path(os.path.realpath(parent))
@@ -116,55 +120,111 @@ class _Search:
             visited.add(folder)
             if "signoffs" in folders:
                 self.found.signoff_folders.append(folder / "signoffs")
-            if marker := next((n for n in names if n.lower() == "benchmark.yaml"), None):
-                if not is_excluded(Path(parent, marker), ""):
-                    self.add_benchmark(folder, source)
-                    yield folder
-                # Its own files are taken, but it may hold further specs and benchmarks.
-                folders[:], names = [f for f in folders if f.lower() not in _BENCHMARK_PARTS], []
+            marker = next((n for n in names if n.lower() == MARKER), None)
+            is_benchmark = bool(marker)
+            if marker and is_excluded(Path(parent, marker), ""):
+                names = []
+            elif marker:
+                is_benchmark = self.add_benchmark(folder, source)
+                yield folder
+            names = [name for name in sorted(names) if not is_excluded(Path(parent, name), "")]
+            if is_benchmark:
+                # Its own files are taken, but it may hold further specs, studies and benchmarks.
+                folders[:] = [f for f in folders if f.lower() not in _BENCHMARK_PARTS]
+            elif not marker and any(f.lower() in DATA_FOLDERS for f in folders):
+                self.notice_misnamed_marker([folder / name for name in names])
             folders[:] = sorted(
                 f
                 for f in folders
                 if f[0] != "." and f != "node_modules" and not is_excluded(Path(parent, f), "/")
             )
-            for name in sorted(names):
-                path = folder / name
-                if path.suffix.lower() not in YAML_SUFFIXES or is_excluded(Path(parent, name), ""):
+            taken = self.taken_by_benchmark(folder) if is_benchmark else set()
+            for name in names:
+                if name[0] == "." or name == marker or not name.lower().endswith(YAML_SUFFIXES):
                     continue
-                kind = kind_of(path) if name[0] != "." else None
-                if kind == "project" and self.units.keys().isdisjoint(path.parents):
+                path = folder / name
+                kind = None if path in taken else kind_of(path)
+                if kind == "project" and self.is_study(path):
                     self.add_study(path, source)
-                    yield from (entry.path for entry in self.units[path].entries)
-                elif kind == "spec":
+                    yield from read_project(path).members
+                elif kind == "spec" and not is_benchmark:
                     self.loose[path] = source
                     yield path
 
-    def excluder(self, source: Path) -> Callable[[Path, str], bool]:
-        """Globs match as in .gitignore, from the source or from the site's own folder."""
-        if not self.options.exclude:
-            return lambda path, suffix: False
-        from pathspec import GitIgnoreSpec
+    def notice_misnamed_marker(self, files: list[Path]) -> None:
+        path = near_miss(MARKER, files)
+        if path and kind_of(path) is None and path.suffix.lower() in (*YAML_SUFFIXES, ".txt"):
+            self.complain(path, f"only {MARKER} makes a folder a benchmark. Rename this file.")
 
-        globs = GitIgnoreSpec.from_lines(self.options.exclude)
-        bases = (source if source.is_dir() else source.parent, self.options.root)
-        return lambda path, suffix: any(
-            globs.match_file(relative(path, base) + suffix)
-            for base in bases
-            if path.is_relative_to(base)
+    def taken_by_benchmark(self, folder: Path) -> set[Path | None]:
+        """The specs and project files of the benchmark in this folder."""
+        own = self.benchmarks.get(folder)
+        entries = (*own.others, *own.entries, *own.r_entries) if own else ()
+        return {path for entry in entries for path in (entry.path, entry.project)}
+
+    def is_study(self, project: Path) -> bool:
+        """In a benchmark's folder, only if it is not the benchmark's and has specs of its own."""
+        around = [folder for folder in project.parents if folder in self.benchmarks]
+        taken = {path for folder in around for path in self.taken_by_benchmark(folder)}
+        return not around or (
+            project not in taken and bool(read_project(project).members.keys() - taken)
         )
 
-    def add_benchmark(self, folder: Path, source: Path) -> None:
+    def add_benchmark(self, folder: Path, source: Path) -> bool:
+        """False if the folder is a study's after all."""
         benchmark = read_benchmark(folder)
-        if self.options.exclude:
-            is_excluded = self.excluder(source)
-            benchmark.leave_out([path for path in files_under(folder) if is_excluded(path, "")])
-        entries = (*benchmark.others, *benchmark.entries)
-        root = self.root_of(folder, source)
-        self.units[folder] = Unit(slug(folder.name), folder, root, entries, benchmark)
+        if benchmark.is_stray:
+            self.found.problems.append(
+                Problem(str(marker_of(folder)), None, _STRAY, is_notice=True)
+            )
+            return False
+        self.benchmarks[folder] = benchmark
+        if not benchmark.entries:
+            self.found.problems += benchmark.problems
+            return True
+        root, is_excluded = self.root_of(folder, source), excluder(self.options, source)
+        homes = (home / folder.name for home in self.companion_roots(root))
+        companions = [path for home in homes if os.path.isdir(home) for path in files_under(home)]
+        benchmark.ignored = dict.fromkeys(
+            self.ignored.among([*benchmark.files, *companions], folder)
+        )
+        benchmark.leave_out([path for path in benchmark.files if is_excluded(path, "")])
+        if benchmark.ignored or benchmark.excluded:
+            entries = (*benchmark.others, *benchmark.entries)
+            benchmark.leave_out(
+                [e.path for e in entries if not self.may_show(e, benchmark.excluded)]
+            )
+        if entries := (*benchmark.others, *benchmark.entries):
+            self.units[folder] = Unit(slug(folder.name), folder, root, entries, benchmark)
+        return True
+
+    def _companion_roots(self, root: Path) -> set[Path]:
+        names = (self.options.prompts, self.options.solutions)
+        return {(base / name).resolve() for base in (self.options.root, root) for name in names}
+
+    def may_show(self, entry: Entry, excluded: Container[Path] = ()) -> bool:
+        """A dictionary is published in its spec's rules, and may be a list of subjects."""
+        needed = dependencies(entry.path, None, from_disk)
+        data = [
+            p for p, content in needed.items() if content and p != entry.path and not kind_of(p)
+        ]
+        ignored = self.ignored.among([*data, entry.path], entry.path.parent) if data else []
+        for path in data:
+            # Where the spec is ignored too, the whole of a scratch folder was asked for.
+            if path in excluded or (path in ignored and entry.path not in ignored):
+                why = "is excluded" if path in excluded else "git ignores"
+                self.complain(
+                    entry.path,
+                    f"the spec is left out, because its rules would show {path.name}, which {why}. "
+                    "Commit that file if it may be published, or exclude the spec.",
+                )
+                return False
+        return True
 
     def add_study(self, path: Path, source: Path) -> None:
-        project, is_excluded = read_project(path), self.excluder(source)
-        entries = tuple(Entry(m, path) for m in project.members if not is_excluded(m, ""))
+        project, is_excluded = read_project(path), excluder(self.options, source)
+        listed = (Entry(member, path) for member in project.members if not is_excluded(member, ""))
+        entries = tuple(filter(self.may_show, listed))
         name = slug(str(project.study.get("id") or path.parent.name)).lower()
         whole = len(entries) == len(project.members)
         root = self.root_of(path.parent, source)
@@ -173,9 +233,10 @@ class _Search:
     def add_spec(self, path: Path, source: Path) -> None:
         listing = (self.listed_by(folder).get(path) for folder in path.parents)
         entry = Entry(path, next(filter(None, listing), None))
-        if marker_of(path.parent):
+        if not self.may_show(entry):
+            return
+        if marker_of(path.parent) and not (benchmark := read_benchmark(path.parent)).is_stray:
             # The same entry as the benchmark's own page uses, so that sign-offs agree.
-            benchmark = read_benchmark(path.parent)
             own = (e for e in (*benchmark.entries, *benchmark.others) if e.path == path)
             entry = next(own, replace(entry, default_model=benchmark.model))
         name = path.parent.name if path.stem.lower() == "spec" else path.stem

@@ -7,6 +7,10 @@ from typing import Any, NamedTuple
 
 import yamaa
 
+from yamaa_docs.support.machine import scratch_failure
+
+_PATHS = ("path", "declaring_source", "base_source", "owning_entry")
+
 
 class Issue(NamedTuple):
     condition: str
@@ -40,7 +44,13 @@ def resolve(path: Path, project: Path | None) -> Resolved:
     except yamaa.Error as error:
         raise RefusalError(_issues(error.issues, path)) from error
     spec = _in_authored_order(entry["specification"], "", entry["mapping_order"])
-    return Resolved(spec, entry["layers"], entry["resources"], entry["origins"])
+    layers, resources, origins = entry["layers"], entry["resources"], entry["origins"]
+    if os.sep != "/":
+        # The engine writes every path with slashes, and ours are compared with its as text.
+        layers = [os.path.normpath(layer) for layer in layers]
+        for holder in (*resources, *(r["location"] for r in resources), *origins.values()):
+            holder |= {name: os.path.normpath(holder[name]) for name in _PATHS if holder.get(name)}
+    return Resolved(spec, layers, resources, origins)
 
 
 def check(path: Path, project: Path | None) -> list[Issue]:
@@ -52,14 +62,18 @@ def check_project(path: Path) -> list[Issue]:
 
 
 def run_and_save(path: Path, project: Path | None) -> list[Issue]:
-    """Build a dataset and write it to its `output.path`. Returns what stopped the run."""
+    """Build a dataset in a scratch folder, and write it. Returns what stopped the run."""
     try:
         run = _handle(path, project).run()
         if run.status != "succeeded":
             return _issues(run.issues, path)
         run.save()
     except yamaa.Error as error:
-        return _issues(error.issues, path)
+        issues = _issues(error.issues, path)
+        if any(issue.context.get("code") == "publication_failed" for issue in issues):
+            cause = "a benchmark's output cannot be written; the disk may be full"
+            raise scratch_failure(cause) from error
+        return issues
     return []
 
 
@@ -111,7 +125,7 @@ def _issues(table: yamaa.Table, path: Path) -> list[Issue]:
 
 def _without_folders(message: str, path: Path) -> str:
     for folder in path.parents[:-1]:
-        message = message.replace(f"{folder}{os.sep}", "")
+        message = message.replace(f"{folder}{os.sep}", "").replace(f"{folder.as_posix()}/", "")
     # A message quotes the offending text, which may be very long.
     return message if len(message) <= 600 else f"{message[:400]} … {message[-200:]}"
 

@@ -1,11 +1,16 @@
 """The engine's refusals, with the cause and remedy that its own messages lack."""
 
 import codecs
+import os
 from pathlib import Path
 
 from yamaa_docs.spec.engine import Issue
-from yamaa_docs.support.files import read_bytes
+from yamaa_docs.spec.references import from_disk, references_in
+from yamaa_docs.spec.yamlfile import texts_in
+from yamaa_docs.support.files import is_lfs_pointer, read_bytes
 from yamaa_docs.support.problems import InputError, Problem
+
+PULL_FROM_LFS = "is only a Git LFS pointer. Install Git LFS, and run git lfs pull."
 
 _BY_CONDITION = {
     "unsupported_language_version": (
@@ -35,6 +40,13 @@ def problem_of(issue: Issue) -> Problem:
 
 
 def _remedy(issue: Issue) -> str:
+    file = Path(issue.file)
+    named = texts_in(issue.context.get("path"))
+    if any(path.endswith(".dict") for path in issue.spec_paths):
+        named += references_in(from_disk(file) or b"").dictionaries
+    for path in (file, *(file.parent / name for name in named)):
+        if os.path.isfile(path) and is_lfs_pointer(path):
+            return f"{path.name} {PULL_FROM_LFS}"
     if issue.condition == "non_ascii_source":
         return _ascii_remedy(Path(issue.context.get("path", issue.file)))
     if issue.condition == "engine_rejected":

@@ -2,7 +2,7 @@
 
 import csv
 import json
-import tempfile
+import shutil
 from collections.abc import Iterator
 from dataclasses import dataclass, field
 from itertools import islice
@@ -10,11 +10,14 @@ from pathlib import Path
 
 from yamaa_docs.spec import engine
 from yamaa_docs.spec.model import Data
-from yamaa_docs.support.files import NOT_UTF8
+from yamaa_docs.spec.remedies import PULL_FROM_LFS
+from yamaa_docs.support.files import NOT_UTF8, is_lfs_pointer, unreadable
+from yamaa_docs.support.machine import scratch_folder
 from yamaa_docs.support.problems import InputError
 
 MAX_FIELD_CHARACTERS = 2**24
 TABLE_SUFFIXES = (".csv", ".xml", ".parquet", ".xpt", ".sas7bdat")
+_COPY = "previewed"
 
 type Cells = list[str | None]
 
@@ -31,6 +34,8 @@ class Table:
 
 def read_table(path: Path, most: int | None, fields: list[str], declared: Data) -> Table:
     """The engine cannot list a binary file's fields, so only `fields` of one are read."""
+    if is_lfs_pointer(path):
+        raise InputError(path, f"the file {PULL_FROM_LFS}")
     if path.suffix.lower() == ".csv":
         return _read_csv(path, most)
     try:
@@ -38,9 +43,8 @@ def read_table(path: Path, most: int | None, fields: list[str], declared: Data) 
             return _through_engine(path, most, fields, declared, complete=False)
         table = _through_engine(path, most, engine.odm_fields(path), {}, complete=True)
     except engine.RefusalError as refusal:
-        raise InputError(
-            path, f"the file cannot be read: {refusal.issues[0].message}."
-        ) from refusal
+        said = refusal.issues[0].message.replace(f"{_COPY}{path.suffix}", path.name)
+        raise InputError(path, f"the file cannot be read: {said}.") from refusal
     used = [i for i in range(len(table.columns)) if any(row[i] for row in table.rows)]
     rows = [[row[i] for i in used] for row in table.rows]
     return Table([table.columns[i] for i in used], rows, table.total)
@@ -62,7 +66,9 @@ def _read_csv(path: Path, most: int | None) -> Table:
             total = len(rows) + sum(1 for _ in records)
     except UnicodeDecodeError as error:
         raise InputError(path, NOT_UTF8) from error
-    except (csv.Error, OSError) as error:
+    except OSError as error:
+        raise unreadable(path, error) from error
+    except csv.Error as error:
         raise InputError(path, "the file cannot be read as CSV. Save it again as CSV.") from error
     if uneven := next((n for n, row in enumerate(rows, 1) if len(row) != len(header)), None):
         raise InputError(
@@ -82,7 +88,7 @@ def _through_engine(
     path: Path, most: int | None, fields: list[str], declared: Data, complete: bool
 ) -> Table:
     """Run a throwaway spec that copies the fields as text."""
-    given: Data = {"path": str(path), "ordinal": "PREVIEW_ROW"}
+    given: Data = {"path": f"{_COPY}{path.suffix}", "ordinal": "PREVIEW_ROW"}
     if path.suffix.lower() in (".xpt", ".sas7bdat"):
         given["encoding"] = declared.get("encoding", "utf-8")
     if declared.get("types") and "schema" not in declared:
@@ -103,8 +109,9 @@ def _through_engine(
         "columns": columns,
         **({"filter": f"FILE.PREVIEW_ROW <= {most}"} if most else {}),
     }
-    with tempfile.TemporaryDirectory() as scratch:
-        file = Path(scratch).resolve() / "preview.yaml"
-        file.write_text(json.dumps(spec), "ascii")
-        rows, total = engine.run_rows(file, path)
+    with scratch_folder() as scratch:
+        # A spec cannot spell every path: not a share's, nor one with a backslash or an emoji.
+        shutil.copyfile(path, scratch / given["path"])
+        (scratch / "preview.yaml").write_text(json.dumps(spec), "ascii")
+        rows, total = engine.run_rows(scratch / "preview.yaml", path)
     return Table(fields, [[row[name] for name in names] for row in rows], total, complete)

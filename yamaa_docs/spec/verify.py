@@ -2,26 +2,29 @@
 
 import contextlib
 import math
-import os
 import shutil
 import sys
-import tempfile
 from collections.abc import Iterator
 from dataclasses import dataclass, field
+from decimal import Decimal, InvalidOperation
 from pathlib import Path
 from typing import NamedTuple
 
 from yamaa_docs.spec import engine
 from yamaa_docs.spec.benchmark import Benchmark
+from yamaa_docs.spec.classify import YAML_SUFFIXES
 from yamaa_docs.spec.load import Entry, Loaded, load, load_unchecked
 from yamaa_docs.spec.model import Data
+from yamaa_docs.spec.obstacles import escape, misnamed_output, obstacle, outside
+from yamaa_docs.spec.parquet import parquet_columns
 from yamaa_docs.spec.references import dependencies, from_disk
 from yamaa_docs.spec.remedies import problem_of
 from yamaa_docs.spec.tables import Table, read_table
 from yamaa_docs.support.cache import Cache
 from yamaa_docs.support.counting import counted
-from yamaa_docs.support.files import files_under, is_inside
-from yamaa_docs.support.problems import InputError, Problem, relative
+from yamaa_docs.support.files import is_inside
+from yamaa_docs.support.machine import is_machine_fault, scratch_folder
+from yamaa_docs.support.problems import InputError, Problem
 
 REPRODUCED, REFUSED_AS_EXPECTED = "Reproduced", "Refused as expected"
 MISMATCH, NOT_RUN, REFUSED = "Mismatch", "Not run", "Refused"
@@ -88,7 +91,7 @@ def _verify(
     issues = [issue for member in members for issue in member.issues]
     if issues and expected:
         return _judge_refusal(issues, expected)
-    if reason := _escape(benchmark, members):
+    if reason := escape(benchmark, members):
         return Verification(NOT_RUN, reason)
     if expected:
         projects = {member.entry.project for member in members if member.entry.project}
@@ -98,57 +101,14 @@ def _verify(
     if issues:
         return Verification(REFUSED, "The engine refuses the spec, so it cannot be run.")
     calls_code = any(member.dataset and member.dataset.functions for member in members)
-    if reason := _cannot_run(benchmark, members, calls_code and not may_run_code, expected):
-        return Verification(NOT_RUN, reason)
-    with tempfile.TemporaryDirectory() as name:
-        copy = Path(name).resolve() / benchmark.folder.name
+    if found_in_way := obstacle(benchmark, members, calls_code and not may_run_code, expected):
+        return Verification(NOT_RUN, found_in_way.reason, problems=found_in_way.problems)
+    with scratch_folder() as scratch:
+        copy = scratch / benchmark.folder.name
         with _importable(copy, benchmark.folder) if calls_code else contextlib.nullcontext():
             result = _run(benchmark, members, copy, expected)
     result.ran_project_code = calls_code
     return result
-
-
-def _escape(benchmark: Benchmark, members: list[Loaded]) -> str | None:
-    """Why running the benchmark would reach outside its folder, if it would."""
-    folder = benchmark.folder
-    links = [path for path in files_under(folder) if path.is_symlink()]
-    resources = [resource for member in members for resource in member.resources]
-    named = [Path(resource.path) for resource in resources]
-    for entry in (member.entry for member in members):
-        needed = dependencies(entry.path, entry.project, from_disk)
-        named += (path for path, content in needed.items() if content is not None)
-    outside = [path.name for path in (*links, *named) if not is_inside(path, folder)]
-    outside += (Path(r.written).name for r in resources if os.path.isabs(r.written))
-    return _outside(outside[0]) if outside else None
-
-
-def _outside(name: str) -> str:
-    return (
-        f"The path of {name} is absolute or leads outside the benchmark's folder, and a benchmark "
-        "may read and write only inside it."
-    )
-
-
-def _cannot_run(
-    benchmark: Benchmark, members: list[Loaded], needs_consent: bool, expected: Data
-) -> str | None:
-    if not members:
-        return "It has no spec."
-    if benchmark.excluded:
-        return "Some of its files are excluded from the site."
-    made: set[Path] = set()
-    # A missing input may be the very thing that a negative benchmark shows.
-    for member in members if expected.get("condition") != "resource_path_missing" else ():
-        for path in member.files("input_data").values():
-            if path not in made and not path.is_file():
-                return f"It has no data: {relative(path, benchmark.folder)} is not in its folder."
-        made.update(member.files("output_data").values())
-    if needs_consent:
-        return "It calls project functions, which run only with the option run_project_code."
-    if not benchmark.expected_error and not expected_file(benchmark, members[-1]):
-        name = members[-1].files("output_data")[""].name
-        return f"It has no expected output to compare with: expected/{name} is not in its folder."
-    return None
 
 
 def _run(benchmark: Benchmark, members: list[Loaded], copy: Path, expected: Data) -> Verification:
@@ -156,9 +116,12 @@ def _run(benchmark: Benchmark, members: list[Loaded], copy: Path, expected: Data
         return copy / path.relative_to(benchmark.folder)
 
     named = {resource.path for member in members for resource in member.resources}
-    for path in files_under(benchmark.folder):
-        is_needed = str(path) in named or path.parent.name not in ("expected", "signoffs")
-        if is_needed and path.is_file():
+    for entry in (member.entry for member in members) if benchmark.ignored else ():
+        named.update(map(str, dependencies(entry.path, entry.project, from_disk)))
+    for path in benchmark.files:
+        is_private = path in benchmark.ignored and path.suffix.lower() not in YAML_SUFFIXES
+        is_spare = is_private or path.parent.name in ("expected", "signoffs")
+        if (str(path) in named or not is_spare) and path.is_file():
             moved(path).parent.mkdir(parents=True, exist_ok=True)
             shutil.copyfile(path, moved(path))
     for member in members:
@@ -169,9 +132,11 @@ def _run(benchmark: Benchmark, members: list[Loaded], copy: Path, expected: Data
         if any(".." in resource.written for resource in member.resources):
             for resource in load(entry, Cache()).resources:
                 if not is_inside(Path(resource.path), copy):
-                    return Verification(NOT_RUN, _outside(Path(resource.path).name))
+                    return Verification(NOT_RUN, outside(Path(resource.path).name))
         for written in (*member.files("output_data").values(), *member.files("report").values()):
-            moved(written).parent.mkdir(parents=True, exist_ok=True)
+            if not _make_way(moved(written)):
+                detail = f"No file can be written at {written.name}. Choose another output path."
+                return _mismatch(member.entry.path, detail)
         if issues := engine.run_and_save(entry.path, entry.project):
             issues = [
                 i._replace(file=i.file.replace(str(copy), str(benchmark.folder))) for i in issues
@@ -190,8 +155,26 @@ def _run(benchmark: Benchmark, members: list[Loaded], copy: Path, expected: Data
         MISMATCH if failed else REPRODUCED,
         " ".join(result.detail for result in failed or results),
         [difference for result in failed for difference in result.differences],
-        [problem for result in failed for problem in result.problems],
+        [
+            *(problem for result in failed for problem in result.problems),
+            *(p for m, wanted, _ in outputs if not wanted for p in misnamed_output(benchmark, m)),
+        ],
     )
+
+
+def _make_way(output: Path) -> bool:
+    """Whether a file may have this path. If so, a failure to write it is the machine's."""
+    try:
+        output.parent.mkdir(parents=True, exist_ok=True)
+        is_new = not output.exists()
+        output.open("ab").close()
+        if is_new:
+            output.unlink()
+    except OSError as error:
+        if is_machine_fault(error):
+            raise
+        return False
+    return True
 
 
 @contextlib.contextmanager
@@ -245,8 +228,9 @@ def _compare(member: Loaded, wanted: Path, made: Path) -> Verification:
     columns = member.dataset.output_columns
     names = [column.name for column in columns]
     expected, actual = (read_table(path, None, names, {}) for path in (wanted, made))
-    if [name.strip().lower() for name in expected.columns] != [name.lower() for name in names]:
-        listed = ", ".join(expected.columns)
+    found = parquet_columns(wanted) if wanted.suffix.lower() == ".parquet" else expected.columns
+    if [name.strip().lower() for name in found] != [name.lower() for name in names]:
+        listed = ", ".join(found)
         return _mismatch(
             wanted, f"{wanted.name} has the columns {listed}, but the run gives {', '.join(names)}."
         )
@@ -255,20 +239,22 @@ def _compare(member: Loaded, wanted: Path, made: Path) -> Verification:
         for number, rows in enumerate(zip(expected.rows, actual.rows, strict=False), 1)
         if rows[0] != rows[1]
         for column, old, new in zip(columns, *rows, strict=True)
-        if old != new and not (column.type in ("int", "float") and _same_number(old, new))
+        if old != new and not _same_number(column.type, old, new)
     ]
     if not differences and expected.total == actual.total:
-        what = "every value of" if expected.complete else "the spec's variables in"
-        return Verification(REPRODUCED, f"The engine reproduces {what} {wanted.name}.")
+        return Verification(REPRODUCED, f"The engine reproduces every value of {wanted.name}.")
     result = _mismatch(wanted, _account(wanted.name, expected, actual, differences))
     result.differences = differences[:MOST_DIFFERENCES]
     return result
 
 
-def _same_number(old: str | None, new: str | None) -> bool:
+def _same_number(kind: str, old: str | None, new: str | None) -> bool:
     try:
-        return math.isclose(float(old or ""), float(new or ""), rel_tol=RELATIVE_TOLERANCE)
-    except ValueError:
+        if kind == "int":
+            return Decimal(old or "") == Decimal(new or "")
+        numbers = float(old or ""), float(new or "")
+        return kind == "float" and math.isclose(*numbers, rel_tol=RELATIVE_TOLERANCE)
+    except (ValueError, InvalidOperation):
         return False
 
 

@@ -21,4 +21,5 @@ def companion_files(unit: Unit, options: Options) -> dict[str, Path]:
             home = folder.parent.resolve()
             paths = {name: child(home / folder.name, name) for name in names}
             found |= {name: path for name, path in paths.items() if path and is_inside(path, home)}
-    return found
+    ignored = unit.benchmark.ignored if unit.benchmark else {}
+    return {name: path for name, path in found.items() if path not in ignored}

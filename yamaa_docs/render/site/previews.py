@@ -70,19 +70,35 @@ class Previews:
             )
             fields = [name for name in used if name != declared.get("ordinal")]
             previews.append(self._preview(path, owner, fields, declared))
-        return previews
+        read = filter(self.benchmark.holds, self.benchmark.files_read(self.members))
+        rest = [*read, *self.benchmark.held_in("input")]
+        return previews + self._named(rest, files, "is read by no spec")
 
     def _read_expected(self) -> list[Preview]:
         made = {expected_file(self.benchmark, member): member for member in self.members}
         previews = []
-        for path in dict.fromkeys([*filter(None, made), *self.benchmark.files_in("expected")]):
+        files = list(dict.fromkeys([*filter(None, made), *self.benchmark.files_in("expected")]))
+        for path in files:
             dataset = made[path].dataset if path in made else None
             if path != self.benchmark.expected_error:
                 owner = Node(dataset.domain, "") if dataset else None
                 previews.append(
                     self._preview(path, owner, dataset.output["columns"] if dataset else [], {})
                 )
-        return previews
+        rest = self.benchmark.held_in("expected")
+        return previews + self._named(rest, files, "is the output of no spec")
+
+    def _named(self, paths: list[Path], shown: list[Path], otherwise: str) -> list[Preview]:
+        """The files that are not shown, each with the reason."""
+        return [
+            Preview(
+                path,
+                path.relative_to(self.benchmark.folder).as_posix(),
+                note=f"Not shown: this file {self.benchmark.why_withheld(path) or otherwise}.",
+            )
+            for path in dict.fromkeys(paths)
+            if path not in shown
+        ]
 
     def _preview(
         self, path: Path, owner: Node | None, fields: list[str], declared: Data
@@ -91,9 +107,7 @@ class Previews:
         suffix = path.suffix.lower()
         is_readable = suffix == ".csv" or (suffix in TABLE_SUFFIXES and (fields or owner))
         try:
-            if path in self.benchmark.excluded:
-                preview.note = "This file is excluded from the site."
-            elif is_readable:
+            if is_readable:
                 preview.table = read_table(path, MOST_ROWS, fields, declared)
             else:
                 preview.note = "This file is not shown as a table."
