@@ -229,7 +229,7 @@ def test_with_no_commits_there_is_one_row_and_no_warning(tmp_path, has_git):
 def test_a_broken_repository_gives_a_warning_and_no_numbers(tmp_path):
     start(tmp_path)
     blob = git(tmp_path, "rev-parse", "HEAD:spec.yaml")
-    (tmp_path / ".git/objects" / blob[:2] / blob[2:]).unlink()
+    (tmp_path / ".git/objects" / blob[:2] / blob[2:]).rename(tmp_path / ".git/lost")
     assert "warning: " in run(tmp_path, "check", ".").stderr
     assert subjects(tmp_path) == [
         ("Working copy", "The history is not shown, because git could not read it.")

@@ -1,7 +1,8 @@
 """Reading a repository without changing it."""
 
 import bisect
-import os
+import contextlib
+import functools
 import re
 import subprocess
 from collections import defaultdict
@@ -10,19 +11,31 @@ from dataclasses import dataclass, field
 from pathlib import Path
 from typing import NamedTuple, Self
 
-from yamaa_docs.support.files import MAX_TEXT_BYTES
+from yamaa_docs.support.files import LFS_POINTER, MAX_TEXT_BYTES
+from yamaa_docs.support.git import ask_git, git_environment
 from yamaa_docs.support.problems import InputError
 
 FETCH_ALL = (
     "Fetch the whole history: set fetch-depth: 0 (and no filter) on the checkout step, or run "
     "git fetch --unshallow."
 )
+FETCH_FILES = (
+    "Fetch the files: set no filter on the checkout step, clone again without --filter, or with "
+    "git 2.36 or later run git fetch --refetch --no-filter."
+)
+OLDEST_GIT = (2, 31)
 
 _YAML = (":(glob,icase)**/*.yaml", ":(glob,icase)**/*.yml")
 _LOCKS = (":(glob)**/*.lock", ":(glob)**/*lock*.toml")
 _RAW = ("--raw", "-z", "-M", "-l0", "--no-abbrev", "--no-relative", "--no-ext-diff")
 _FORMAT = "--format=%H%x00%as%x00%aN%x00%s%x00%D"
 _ADDRESS = re.compile(r"<?([^\s<@]*)@[^\s>]*>?")
+# Narrower, since a subject may also hold yamaa@0.6.2 or checkout@v4.
+_ADDRESS_IN_TEXT = re.compile(r"(?<![\w.%+'-])[\w.%+'-]+@(?:[\w-]+\.)+[^\W\d_][\w-]+")
+
+
+class NotFetchedError(InputError):
+    """One file's content is missing from the clone. Specs that do not use it are unharmed."""
 
 
 class Commit(NamedTuple):
@@ -57,6 +70,17 @@ class Log:
         position = bisect.bisect_right(edits, index, key=lambda edit: edit.at)
         return edits[position - 1] if position else None
 
+    def spellings(self, path: str) -> list[str]:
+        """This path, and then those that a disk which ignores letter case takes for it."""
+        return [path, *(other for other in self._folded.get(path.lower(), ()) if other != path)]
+
+    @functools.cached_property
+    def _folded(self) -> dict[str, list[str]]:
+        folded = defaultdict(list)
+        for path in self.edits:
+            folded[path.lower()].append(path)
+        return folded
+
 
 class Repository:
     """Use it in a `with` block, which ends the process that serves file contents."""
@@ -65,26 +89,32 @@ class Repository:
         self.root = root
         self._reader: subprocess.Popen[bytes] | None = None
         self._blobs: dict[str, bytes | None] = {}
-        # A hook's GIT_DIR would point at another repository.
-        inherited = {"GIT_DIR", "GIT_WORK_TREE", "GIT_INDEX_FILE"}
-        self._environment = {k: v for k, v in os.environ.items() if k not in inherited}
-        self._environment |= {"GIT_OPTIONAL_LOCKS": "0", "LC_ALL": "C"}
-        # A partial clone must not fetch. Older releases of git know only the second setting.
-        self._environment |= {"GIT_NO_LAZY_FETCH": "1", "GIT_ALLOW_PROTOCOL": "none"}
 
     def __enter__(self) -> Self:
+        found = re.search(r"(\d+)\.(\d+)", self._ask("--version"))
+        if found and (int(found[1]), int(found[2])) < OLDEST_GIT:
+            oldest = ".".join(map(str, OLDEST_GIT))
+            message = (
+                f"git {found[0]} is too old to give the history. Install git {oldest} or later."
+            )
+            raise InputError(self.root, message)
         return self
 
     def __exit__(self, *_: object) -> None:
         if self._reader:
             self._reader.communicate()
 
+    def is_shallow(self) -> bool:
+        return self._ask("rev-parse", "--is-shallow-repository").strip() == "true"
+
     def is_incomplete(self) -> bool:
-        if self._ask("rev-parse", "--is-shallow-repository").strip() == "true":
-            return True
+        """Whether it is shallow, or was cloned with a filter and so may lack old files."""
         promisors = r"^(remote\..*\.promisor|extensions\.partialclone)$"
         found = self._ask("config", "--get-regexp", promisors, may_fail=True).splitlines()
-        return any(not line.endswith(" false") for line in found)
+        return self.is_shallow() or any(not line.endswith(" false") for line in found)
+
+    def how_to_complete(self) -> str:
+        return FETCH_ALL if self.is_shallow() else FETCH_FILES
 
     def commit_of(self, revision: str) -> str | None:
         found = self._ask(
@@ -107,7 +137,7 @@ class Repository:
             *("--sparse", "--full-history", "--root", "--reverse", *_RAW, _FORMAT),
             *("--no-show-signature", "--no-color", "--encoding=UTF-8"),
             *("--decorate=short", "--decorate-refs=refs/tags/", "HEAD", "--"),
-            *(*_YAML, *_LOCKS, *(f":(literal){path}" for path in also)),
+            *(*_YAML, *_LOCKS, *(f":(literal,icase){path}" for path in also)),
         )
         words = iter(text.split("\0")[:-1])
         for word in words:
@@ -118,7 +148,8 @@ class Repository:
                         log.deleted[edit.at].append(path)
             else:
                 date, author, subject, refs = (next(words) for _ in range(4))
-                tags = tuple(re.findall(r"tag: (\S+?)(?:, |$)", refs))
+                subject = _without_addresses(subject)
+                tags = tuple(map(_without_addresses, re.findall(r"tag: (\S+?)(?:, |$)", refs)))
                 who, position = _name_only(author), len(log.commits)
                 log.commits.append(Commit(word.strip(), date, who, subject, tags, position))
         return log
@@ -146,36 +177,47 @@ class Repository:
         self._reader = self._reader or subprocess.Popen(
             ["git", "cat-file", "--batch"],
             cwd=self.root,
-            env=self._environment,
+            env=git_environment(),
             stdin=subprocess.PIPE,
             stdout=subprocess.PIPE,
             stderr=subprocess.DEVNULL,
         )
         requests, answers = self._reader.stdin, self._reader.stdout
         assert requests and answers
-        requests.write(f"{blob}\n".encode())
-        requests.flush()
+        with contextlib.suppress(BrokenPipeError):
+            requests.write(f"{blob}\n".encode())
+            requests.flush()
         header = answers.readline().split()
         if len(header) != 3:
             raise InputError(self.root, "git cannot read the repository (a file is missing).")
         size = int(header[2])
-        if size <= MAX_TEXT_BYTES:
-            return answers.read(size + 1)[:-1]
-        for start in range(0, size + 1, MAX_TEXT_BYTES):
-            answers.read(min(MAX_TEXT_BYTES, size + 1 - start))
-        return None
+        if size > MAX_TEXT_BYTES:
+            for start in range(0, size + 1, MAX_TEXT_BYTES):
+                answers.read(min(MAX_TEXT_BYTES, size + 1 - start))
+            return None
+        content = answers.read(size + 1)[:-1]
+        if len(content) != size:
+            raise InputError(self.root, "git cannot read the repository (it was stopped).")
+        return self._from_lfs(content) if content.startswith(LFS_POINTER) else content
+
+    def _from_lfs(self, pointer: bytes) -> bytes | None:
+        """From the clone's own store, since asking Git LFS would download it."""
+        found = re.search(r"sha256:((\w\w)(\w\w)\w{60})", pointer.decode(errors="replace"))
+        if not found:
+            return pointer
+        store = self._ask("config", "lfs.storage", may_fail=True).strip() or "lfs"
+        common = self._ask("rev-parse", "--git-common-dir").strip()
+        path = self.root / common / store / "objects" / found[2] / found[3] / found[1]
+        if not path.is_file():
+            raise NotFetchedError(
+                self.root,
+                "an earlier revision of a file is kept in Git LFS, and this clone does not have "
+                "it. Run git lfs fetch --all.",
+            )
+        return path.read_bytes() if path.stat().st_size <= MAX_TEXT_BYTES else None
 
     def _ask(self, *words: str, may_fail: bool = False) -> str:
-        try:
-            done = subprocess.run(
-                ["git", *words], cwd=self.root, env=self._environment, capture_output=True
-            )
-        except OSError as error:
-            raise InputError(self.root, "git cannot be run. Install it.") from error
-        if done.returncode and not may_fail:
-            cause = done.stderr.decode(errors="replace").strip().partition("\n")[0]
-            raise InputError(self.root, f"git cannot read the repository ({cause}).")
-        return done.stdout.decode(errors="replace")
+        return ask_git(self.root, *words, may_find_nothing=may_fail)
 
 
 def _edits(word: str, words: Iterator[str], index: int) -> Iterator[tuple[str, Edit]]:
@@ -188,6 +230,10 @@ def _edits(word: str, words: Iterator[str], index: int) -> Iterator[tuple[str, E
         yield moved_to, Edit(index, content, renamed_from=path)
     else:
         yield path, Edit(index, content)
+
+
+def _without_addresses(text: str) -> str:
+    return _ADDRESS_IN_TEXT.sub("[e-mail address]", text)
 
 
 def _name_only(author: str) -> str:

@@ -1,5 +1,6 @@
 """The commits that touched a spec or anything it depends on, with the files as they then were."""
 
+import os
 import posixpath
 from collections import defaultdict
 from collections.abc import Iterable
@@ -7,7 +8,7 @@ from dataclasses import dataclass, field
 from pathlib import Path
 from typing import NamedTuple
 
-from yamaa_docs.history.git import FETCH_ALL, Commit, Log, Repository
+from yamaa_docs.history.git import Commit, Log, NotFetchedError, Repository
 from yamaa_docs.spec.classify import YAML_SUFFIXES
 from yamaa_docs.spec.discover import repository_of
 from yamaa_docs.spec.load import Entry
@@ -18,7 +19,8 @@ from yamaa_docs.support.files import normal
 from yamaa_docs.support.problems import InputError, Problem, relative
 
 MOST_PARENTS = 64
-INCOMPLETE = f"this clone is shallow or partial, so no version numbers are shown. {FETCH_ALL}"
+INCOMPLETE = "this clone is shallow or partial, so no version numbers are shown."
+_IN_LFS = "a file that it uses is kept in Git LFS, and this clone lacks an earlier revision of it"
 
 
 class Revision(NamedTuple):
@@ -61,15 +63,28 @@ def read_pasts(entries: list[Entry], cache: Cache) -> tuple[dict[Entry, Past], l
     for root, held in by_root.items():
         try:
             with Repository(root) as repository:
-                if repository.is_incomplete():
-                    raise InputError(root, INCOMPLETE)
-                pasts |= _pasts_in(repository, held, cache)
+                pasts |= _pasts_if_complete(repository, held, cache)
         except InputError as error:
             problems.append(error.problem._replace(is_notice=True))
-            is_shallow = error.problem.message == INCOMPLETE
-            gap = "the clone is shallow or partial" if is_shallow else "git could not read it"
+            is_cut = error.problem.message.startswith(INCOMPLETE)
+            gap = "the clone is shallow or partial" if is_cut else "git could not read it"
             pasts |= dict.fromkeys(held, Past(gap=gap))
-    return pasts, problems
+    lacking = (entry for entry, past in pasts.items() if past.gap == _IN_LFS)
+    message = f"no version numbers are shown, because {_IN_LFS}. Run git lfs fetch --all."
+    return pasts, problems + [Problem(str(e.path), None, message, is_notice=True) for e in lacking]
+
+
+def _pasts_if_complete(
+    repository: Repository, entries: list[Entry], cache: Cache
+) -> dict[Entry, Past]:
+    """A clone that was made with a filter is good enough once it has the files."""
+    if not repository.is_shallow():
+        try:
+            return _pasts_in(repository, entries, cache)
+        except InputError:
+            if not repository.is_incomplete():
+                raise
+    raise InputError(repository.root, f"{INCOMPLETE} {repository.how_to_complete()}")
 
 
 def _pasts_in(repository: Repository, entries: list[Entry], cache: Cache) -> dict[Entry, Past]:
@@ -91,7 +106,8 @@ def _pasts_in(repository: Repository, entries: list[Entry], cache: Cache) -> dic
             unusual |= more
             walker.log = repository.log(sorted(unusual))
             pasts = [walker.past_of(*pair) for pair in names]
-        cache.put(key, [[(r.commit.position, *r[1:]) for r in past.revisions] for past in pasts])
+        if not any(past.gap for past in pasts):
+            cache.put(key, [[(r.commit.position, *r[1:]) for r in p.revisions] for p in pasts])
     departed = frozenset(path for path, edits in log.edits.items() if edits and not edits[-1].blob)
     for entry, past in zip(entries, pasts, strict=True):
         past.departed = departed
@@ -127,6 +143,12 @@ class _Walker:
     wanted: set[str] = field(default_factory=set)
 
     def past_of(self, spec: str | None, project: str | None) -> Past:
+        try:
+            return self.walk(spec, project)
+        except NotFetchedError:
+            return Past(gap=_IN_LFS)
+
+    def walk(self, spec: str | None, project: str | None) -> Past:
         """Walk back from the newest commit, jumping to the last edit of any file then in use."""
         root = self.repository.root
         past = Past(root)
@@ -134,9 +156,11 @@ class _Walker:
         while spec and self.blob(spec, index):
             used = self.files_used(spec, project, index)
             self.wanted.update(used)
-            edits = (self.log.last_edit(path, index) for path in used)
+            edits = (
+                self.log.last_edit(s, index) for path in used for s in self.log.spellings(path)
+            )
             changed = max(edit.at for edit in edits if edit)
-            blobs = {path: blob for path in sorted(used) if (blob := self.blob(path, changed))}
+            blobs = {path: blob for path in sorted(used) if (blob := self.named(path, changed))}
             past.contents |= {blob: self.repository.read(blob) or b"" for blob in blobs.values()}
             tags = tuple(t for at, names in self.tagged if changed <= at <= index for t in names)
             through = project if project in blobs else None
@@ -153,9 +177,19 @@ class _Walker:
         name = relative(path, self.repository.root)
         old = self.staged.get(name)
         if old is None:
-            return name
+            return self.as_git_spells(name)
         then = self.domain(old, len(self.log.commits) - 1)
         return old if then == _domain(path, from_disk) else None
+
+    def as_git_spells(self, name: str) -> str:
+        """On a disk that ignores letter case, git may hold the same file under another spelling."""
+        root, newest = self.repository.root, len(self.log.commits) - 1
+        for spelling in self.log.spellings(name):
+            if self.blob(spelling, newest) and (
+                spelling == name or _is_same_file(root / spelling, root / name)
+            ):
+                return spelling
+        return name
 
     def files_used(self, spec: str, project: str | None, index: int) -> list[str]:
         root = self.repository.root
@@ -194,9 +228,17 @@ class _Walker:
         edit = self.log.last_edit(path, index)
         return edit.blob if edit else None
 
+    def named(self, path: str, index: int) -> str | None:
+        """The blob that a spec means by this path, which Windows finds in any letter case."""
+        return next(filter(None, (self.blob(s, index) for s in self.log.spellings(path))), None)
+
     def content(self, path: str, index: int) -> bytes | None:
-        blob = self.blob(path, index)
+        blob = self.named(path, index)
         return self.repository.read(blob) if blob else None
+
+
+def _is_same_file(one: Path, other: Path) -> bool:
+    return one.exists() and other.exists() and os.path.samefile(one, other)
 
 
 def _domain(spec: Path, read: Reader) -> object:

@@ -4,6 +4,7 @@ import posixpath
 from pathlib import Path
 
 from yamaa_docs.history.git import Repository
+from yamaa_docs.spec.benchmark import DATA_FOLDERS
 from yamaa_docs.spec.classify import YAML_SUFFIXES
 from yamaa_docs.spec.references import project_files, references_in
 
@@ -13,9 +14,14 @@ def write_snapshot(repository: Repository, commit: str, tree: Path) -> Path:
     blobs = repository.tree(commit)
     pending = [path for path in blobs if path.lower().endswith(YAML_SUFFIXES)]
     written = set(pending)
+    folded = {path.lower(): blob for path, blob in blobs.items()}
     tree.mkdir(parents=True)
+    # Whether a folder is a benchmark depends on its having these.
+    for folder in {posixpath.dirname(path) for path in blobs}:
+        if posixpath.basename(folder).lower() in DATA_FOLDERS and ".." not in folder.split("/"):
+            (tree / folder).mkdir(parents=True, exist_ok=True)
     for path in pending:
-        content = repository.read(blobs[path])
+        content = repository.read(blobs.get(path) or folded[path.lower()])
         if content is None or ".." in path.split("/"):
             continue
         (tree / path).parent.mkdir(parents=True, exist_ok=True)
@@ -25,6 +31,6 @@ def write_snapshot(repository: Repository, commit: str, tree: Path) -> Path:
         others = {
             posixpath.normpath(posixpath.join(posixpath.dirname(path), name)) for name in named
         }
-        pending += sorted(other for other in others - written if other in blobs)
+        pending += sorted(other for other in others - written if other.lower() in folded)
         written |= others
     return tree
