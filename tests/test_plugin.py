@@ -125,3 +125,29 @@ def test_serve_follows_a_parent_outside_the_sources_and_makes_study_workbooks(si
     finally:
         server.terminate()
         server.wait()
+
+
+def test_each_language_of_a_translated_site_has_the_pages(site):
+    pytest.importorskip("mkdocs_static_i18n")
+    languages = "[{locale: en, name: English, default: true}, {locale: fr, name: French}]"
+    write(site / "mkdocs.yml", f"{FOUR_LINES}  - search\n  - i18n: {{languages: {languages}}}\n")
+    write(site / "docs/index.md", "# Home\n\n[One](specs/x/index.md)\n")
+    result = build(site)
+    assert result.returncode == 0, result.stderr
+    for language, folder in (("en", site / "site"), ("fr", site / "site/fr")):
+        page = (folder / "specs/x/index.html").read_text("utf-8")
+        assert "Elderly Flag" in page
+        assert f'<html lang="{language}"' in page
+        assert page.count("yamaa-docs.js") == 1
+        assert (folder / "specs/x/x.xlsx").exists()
+        assert 'href="specs/x/"' in (folder / "index.html").read_text("utf-8")
+
+
+def test_a_printed_site_has_the_tables(site):
+    pytest.importorskip("mkdocs_print_site_plugin")
+    write(site / "mkdocs.yml", f"{FOUR_LINES}  - print-site\n")
+    result = build(site)
+    assert result.returncode == 0, result.stderr
+    printed = (site / "site/print_page/index.html").read_text("utf-8")
+    assert printed.count('id="specs-x-var-OLDFL"') == 1
+    assert "Elderly Flag" in printed

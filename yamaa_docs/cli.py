@@ -3,9 +3,10 @@
 import atexit
 import dataclasses
 import gc
+import glob
 import os
 import sys
-from collections.abc import Callable
+from collections.abc import Callable, Iterable
 from pathlib import Path
 from typing import Any
 
@@ -13,13 +14,39 @@ import click
 
 from yamaa_docs import __version__
 from yamaa_docs.options import LEAST, Options
+from yamaa_docs.support.files import is_clutter
+from yamaa_docs.support.machine import MachineError, in_words
 from yamaa_docs.support.problems import InputError, Problem
-from yamaa_docs.support.workers import WorkerError, collecting_rarely
+from yamaa_docs.support.workers import collecting_rarely
 
 type Command = Callable[..., Any]
 
-_FOLDER = click.Path(file_okay=False, path_type=Path)
-_FILE = click.Path(dir_okay=False, path_type=Path)
+
+class _Commands(click.Group):
+    def main(self, *args: Any, **extra: Any) -> Any:
+        # On Windows click expands every word, even a quoted glob for --exclude or a comment.
+        extra["windows_expand_args"] = False
+        return super().main(*args, **extra)
+
+
+class _Place(click.Path):
+    """Windows' shells leave ~ to the program."""
+
+    def convert(self, value: Any, param: Any, ctx: Any) -> Any:
+        return super().convert(os.path.expanduser(value), param, ctx)
+
+
+_FOLDER = _Place(file_okay=False, path_type=Path)
+_FILE = _Place(dir_okay=False, path_type=Path)
+
+
+def _expanded(paths: Iterable[str | Path]) -> list[str]:
+    """Windows' shells leave wildcards to the program too. A name that exists is taken as it is."""
+    found = []
+    for path in map(os.path.expanduser, paths):
+        matches = [] if os.path.lexists(path) else sorted(glob.glob(path, recursive=True))
+        found += [match for match in matches if not is_clutter(Path(match).name)] or [path]
+    return found
 
 
 def option_flags(command: Command) -> Command:
@@ -39,8 +66,8 @@ def option_flags(command: Command) -> Command:
         )(command)
     command = click.option(
         "--edit-uri",
-        default="edit/main/",
-        help="Where files are edited, below the repository's URL.",
+        default="",
+        help="Where files are edited, from the repository's URL. [default: on git's branch]",
     )(command)
     return click.option(
         "--repo-url", "--repo_url", default="", help="The repository, for Edit links and reviews."
@@ -48,7 +75,7 @@ def option_flags(command: Command) -> Command:
 
 
 def options_of(paths: tuple[str, ...], flags: dict[str, Any]) -> Options:
-    return Options(Path.cwd().resolve(), paths, **flags)
+    return Options(Path.cwd().resolve(), tuple(_expanded(paths)), **flags)
 
 
 def finish(work: Callable[[], list[Problem]]) -> None:
@@ -57,12 +84,16 @@ def finish(work: Callable[[], list[Problem]]) -> None:
         problems = work()
     except InputError as error:
         problems = [error.problem]
-    except WorkerError as error:
+    except MachineError as error:
         raise click.ClickException(str(error)) from error
     except BrokenPipeError:
         raise
     except OSError as error:
-        problems = [Problem(os.path.abspath(error.filename or "."), None, f"{error.strerror}.")]
+        raise click.ClickException(in_words(error)) from error
+    except MemoryError as error:
+        raise click.ClickException(
+            "there is not enough memory. Run again with --jobs 1."
+        ) from error
     for problem in dict.fromkeys(problems):
         click.echo(
             f"{'warning' if problem.is_notice else 'error'}: {problem.shown(Path.cwd())}", err=True
@@ -70,7 +101,7 @@ def finish(work: Callable[[], list[Problem]]) -> None:
     sys.exit(any(not problem.is_notice for problem in problems))
 
 
-@click.group()
+@click.group(cls=_Commands)
 @click.version_option(__version__)
 def main() -> None:
     """Plain-language review pages and Excel mapping specs for yamaa specifications.
@@ -172,6 +203,8 @@ def sign(
     from yamaa_docs.commands.sign import record_review, sign
 
     options = options_of((path,), flags)
+    if len(options.sources) > 1:
+        raise click.UsageError(f"{path} matches several paths. Sign one at a time.")
     if review and not (reviewer or decision or comment):
         finish(lambda: record_review(options, review))
     elif reviewer and reviewer.strip() and decision and not review:
@@ -194,4 +227,4 @@ def comments(workbooks: tuple[Path, ...], sources: tuple[str, ...], **flags: Any
     """List the comments in returned workbooks, with the file and line to edit."""
     from yamaa_docs.commands.comments import comments
 
-    finish(lambda: comments(options_of(sources, flags), workbooks))
+    finish(lambda: comments(options_of(sources, flags), tuple(map(Path, _expanded(workbooks)))))

@@ -11,14 +11,16 @@ from mkdocs.config import config_options
 from mkdocs.config.base import ValidationError
 from mkdocs.config.defaults import MkDocsConfig
 from mkdocs.exceptions import PluginError
-from mkdocs.plugins import BasePlugin, event_priority, get_plugin_logger
+from mkdocs.plugins import BasePlugin, CombinedEvent, event_priority, get_plugin_logger
 from mkdocs.structure.files import File, Files, InclusionLevel
 from mkdocs.structure.pages import Page
 
 from yamaa_docs.options import LEAST, Options
+from yamaa_docs.shell.other_plugins import add_to_printed_site, place_in_language, translator
 from yamaa_docs.support.files import write_whole
-from yamaa_docs.support.problems import Problem, relative
-from yamaa_docs.support.workers import WorkerError, collecting_rarely
+from yamaa_docs.support.machine import MachineError, in_words, is_machine_fault
+from yamaa_docs.support.problems import Problem
+from yamaa_docs.support.workers import collecting_rarely
 
 if TYPE_CHECKING:
     from mkdocs.livereload import LiveReloadServer
@@ -85,26 +87,40 @@ class YamaaDocsPlugin(BasePlugin):  # type: ignore[type-arg,no-untyped-call]
         self.is_serving = command == "serve"
 
     def on_config(self, config: MkDocsConfig) -> None:
+        self.site_dir = Path(config.site_dir)
         if not self.config["sources"]:
             raise PluginError("yamaa-docs: sources is empty. List the folders that hold the specs.")
         for name, least in LEAST.items():
             if self.config[name] < least:
                 raise PluginError(f"yamaa-docs: the option {name} must be at least {least}.")
-        config.extra_css.append(f"{SPECS}/assets/yamaa-docs.css")
-        config.extra_javascript.append(f"{SPECS}/assets/yamaa-docs.js")
+        # A site in several languages is built several times from one configuration.
+        if (styles := f"{SPECS}/assets/yamaa-docs.css") not in config.extra_css:
+            config.extra_css.append(styles)
+            config.extra_javascript.append(f"{SPECS}/assets/yamaa-docs.js")
         if config.nav is not None and f"{SPECS}/index.md" not in str(config.nav):
             config.nav.append({"Specifications": f"{SPECS}/index.md"})
 
+    def _on_files_in_turn(self, files: Files, /, *, config: MkDocsConfig) -> Files:
+        return files if translator(config) else self._add_files(files, config)
+
+    @event_priority(-101)
+    def _on_files_once_translated(self, files: Files, /, *, config: MkDocsConfig) -> Files:
+        return self._add_files(files, config) if translator(config) else files
+
+    on_files = CombinedEvent(_on_files_in_turn, _on_files_once_translated)
+
     @collecting_rarely()
-    def on_files(self, files: Files, /, *, config: MkDocsConfig) -> Files:
+    def _add_files(self, files: Files, config: MkDocsConfig) -> Files:
         from yamaa_docs.build import build_site
 
         self.settings = self.options or _options(self.config, config)
-        self.site_dir = Path(config.site_dir)
         try:
             self.site = build_site(self.settings, study_workbooks_later=self.is_serving)
-        except WorkerError as error:
-            raise PluginError(f"yamaa-docs: {error}") from error
+        except (MachineError, OSError) as error:
+            message = in_words(error) if isinstance(error, OSError) else str(error)
+            if self.report:
+                raise MachineError(message) from error
+            raise PluginError(f"yamaa-docs: {message}") from error
         self.pages = {
             posixpath.join(SPECS, page.folder, "index.md"): page for page in self.site.pages
         }
@@ -117,6 +133,8 @@ class YamaaDocsPlugin(BasePlugin):  # type: ignore[type-arg,no-untyped-call]
             inclusion = InclusionLevel.INCLUDED if is_listed else InclusionLevel.NOT_IN_NAV
             file = WholeFile.generated(config, path, content=content, inclusion=inclusion)
             file.edit_uri = None
+            if i18n := translator(config):
+                place_in_language(file, i18n)
             if other := taken.get(file.dest_uri.lower()):
                 raise PluginError(
                     f"yamaa-docs: {other.src_uri} in the docs folder has the same URL as the "
@@ -140,8 +158,15 @@ class YamaaDocsPlugin(BasePlugin):  # type: ignore[type-arg,no-untyped-call]
             return html.replace(PLACEHOLDER, PLACEHOLDER + own.search + END_OF_SEARCH_TEXT)
         return html
 
+    def on_env(self, env: Any, /, *, config: MkDocsConfig, files: Files) -> None:
+        own = [file.page for file in files if file.page and file.src_uri in self.pages]
+        add_to_printed_site(config, own, self._filled)
+
     @event_priority(100)
     def on_post_page(self, output: str, /, *, page: Page, config: MkDocsConfig) -> str:
+        return self._filled(output, page)
+
+    def _filled(self, output: str, page: Page) -> str:
         own = self.pages.get(page.file.src_uri)
         if own is None:
             return output
@@ -149,6 +174,11 @@ class YamaaDocsPlugin(BasePlugin):  # type: ignore[type-arg,no-untyped-call]
         pager = self.site.pagers.get(own.folder, "")
         after = rest.partition(END_OF_SEARCH_TEXT)[2]
         return f'{before}<div class="yd">{own.body}{pager}</div>{after}'
+
+    def on_build_error(self, *, error: Exception) -> None:
+        if isinstance(error, OSError) and is_machine_fault(error) and not self.report:
+            error.filename = error.filename or self.site_dir
+            raise PluginError(f"yamaa-docs: {in_words(error)}") from error
 
     def on_serve(
         self, server: "LiveReloadServer", /, *, config: MkDocsConfig, builder: Any
@@ -194,18 +224,12 @@ class YamaaDocsPlugin(BasePlugin):  # type: ignore[type-arg,no-untyped-call]
 
 
 def _options(given: Any, config: MkDocsConfig) -> Options:
-    from yamaa_docs.spec.discover import repository_of
+    from yamaa_docs.shell.edit_links import edit_uri_of
 
     root = Path(config.config_file_path or "mkdocs.yml").resolve().parent
     names = (name for name, _ in YamaaDocsPlugin.config_scheme)
     values: Any = {n: tuple(given[n]) if isinstance(given[n], list) else given[n] for n in names}
-    # `edit_uri` leads to the docs folder, but specs lie anywhere in the repository.
-    edit_uri = (config.edit_uri or "").rstrip("/")
-    docs = Path(config.docs_dir).resolve()
-    for ending in (relative(docs, repository_of(root) or root), docs.name, "docs"):
-        if edit_uri.endswith(f"/{ending}"):
-            edit_uri = edit_uri.removesuffix(ending)
-            break
+    edit_uri = edit_uri_of(config, root)
     repo_url, directory_urls = config.repo_url or "", config.use_directory_urls
     return Options(
         root, repo_url=repo_url, edit_uri=edit_uri, directory_urls=directory_urls, **values

@@ -1,4 +1,5 @@
 import json
+import os
 
 import pytest
 
@@ -111,3 +112,49 @@ def test_export_withdraws_the_workbook_of_a_spec_that_is_now_refused(tmp_path):
     edit(spec, "AGE >= 65", "AGE >>")
     assert "Nothing was written" in run(tmp_path, "export", "x", "--format", "xlsx").stderr
     assert not list(tmp_path.glob("export/*.xlsx"))
+
+
+@pytest.mark.parametrize("form", ["xlsx", "md", "json"])
+@pytest.mark.parametrize("has_site", [False, True])
+def test_build_keeps_what_was_exported(tmp_path, form, has_site):
+    make_benchmark(tmp_path / "x")
+    if has_site:
+        run(tmp_path, "build", "x", "--out", "out")
+    run(tmp_path, "export", "x", "--format", form, "--out", "out")
+    before = tree(tmp_path / "out")
+    result = run(tmp_path, "build", "x", "--out", "out")
+    assert (result.exit_code, tree(tmp_path / "out")) == (1, before)
+    assert "which was exported" in result.stderr
+
+
+def test_exported_markdown_holds_only_the_latest_export(tmp_path):
+    for name in ("x", "draft"):
+        make_benchmark(tmp_path / "all" / name)
+    run(tmp_path, "export", "all", "--format", "md")
+    run(tmp_path, "export", "all", "--format", "xlsx")
+    run(tmp_path, "export", "all", "--format", "md", "--exclude", "draft")
+    assert not (tmp_path / "export/draft").exists()
+    assert {"x/index.md", "draft.xlsx"} <= set(tree(tmp_path / "export"))
+
+
+def test_exported_markdown_may_come_back_with_other_line_ends(tmp_path):
+    folder = make_benchmark(tmp_path / "x")
+    run(tmp_path, "export", "x", "--format", "md")
+    for name, content in tree(tmp_path / "export").items():
+        if not name.endswith(".xlsx"):
+            write(tmp_path / "export" / name, content.replace(b"\n", b"\r\n"))
+    edit(folder / "spec.yaml", "Elderly Flag", "Old Flag")
+    assert run(tmp_path, "export", "x", "--format", "md").exit_code == 0
+    assert "Old Flag" in (tmp_path / "export/x/index.md").read_text("utf-8")
+
+
+def test_build_keeps_the_folder_and_its_hidden_files(tmp_path):
+    make_benchmark(tmp_path / "x")
+    write(tmp_path / "site/.nojekyll", "")
+    before = (tmp_path / "site").stat()
+    assert run(tmp_path, "build", "x").exit_code == 0
+    assert os.path.samestat(before, (tmp_path / "site").stat())
+    assert sorted(path.name for path in tmp_path.glob("site/.*")) == [
+        ".nojekyll",
+        ".yamaa-docs.json",
+    ]

@@ -2,7 +2,18 @@ import json
 
 import pytest
 
-from tests.helpers import SPEC, STUDY, copy, edit, items, make_benchmark, run, sheets, write
+from tests.helpers import (
+    SPEC,
+    STUDY,
+    copy,
+    edit,
+    items,
+    make_benchmark,
+    run,
+    run_process,
+    sheets,
+    write,
+)
 
 CHILD = 'yamaa: "1.0"\ntype: spec\nparent: {}\ndomain: {}\n'
 PROJECT = 'yamaa: "1.0"\ntype: project\nadam: {{specs: [{}]}}\n'
@@ -72,7 +83,17 @@ def test_what_only_the_whole_project_shows_is_reported(tmp_path):
     assert not list(tmp_path.glob("site/specs/*/*.xlsx"))
 
 
-@pytest.mark.parametrize("glob", ["old-*", "benchmarks/old-x", "**/old-x/**", "old-x/"])
+@pytest.mark.parametrize(
+    "glob",
+    [
+        "old-*",
+        "benchmarks/old-x",
+        "**/old-x/**",
+        "old-x/",
+        "benchmarks\\old-x\\*",
+        ".\\Benchmarks\\OLD-X\\",
+    ],
+)
 def test_exclude(tmp_path, glob):
     make_benchmark(tmp_path / "benchmarks/new-x")
     make_benchmark(tmp_path / "benchmarks/old-x")
@@ -139,3 +160,19 @@ def test_a_spec_with_mistyped_root_fields_is_not_taken_for_a_fragment(tmp_path):
 def test_a_project_with_no_specs(tmp_path, source, message):
     write(tmp_path / "project.yaml", 'yamaa: "1.0"\ntype: project\n')
     assert message in exported(tmp_path, source)[1].stderr
+
+
+def test_wildcards_are_expanded_in_paths_and_nowhere_else(tmp_path):
+    for name in ("new-x", "drafts/a", "drafts/b"):
+        make_benchmark(tmp_path / "benchmarks" / name)
+    words = ("export", "bench*", "--format", "json", "--exclude", "benchmarks/drafts/*")
+    (line,) = run_process(tmp_path, *words).stdout.splitlines()
+    assert json.loads(line)["path"] == "benchmarks/new-x/spec.yaml"
+
+
+def test_a_study_inside_a_benchmarks_folder_stays_a_study(tmp_path):
+    make_benchmark(tmp_path / "x")
+    write(tmp_path / "x/trial/project.yaml", PROJECT.format("adsl.yaml"))
+    write(tmp_path / "x/trial/adsl.yaml", SPEC)
+    assert run(tmp_path, "export", "x", "--format", "xlsx").exit_code == 0
+    assert sorted(path.name for path in tmp_path.glob("export/*.xlsx")) == ["trial.xlsx", "x.xlsx"]

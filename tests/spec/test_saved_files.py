@@ -137,3 +137,50 @@ def test_a_codelist_means_what_the_engine_takes_it_to_mean(tmp_path):
         """,
     )
     assert [row["Term"] for row in sheets(tmp_path)["Codelists"]] == ["No", "Y", "010", "1:30"]
+
+
+@pytest.mark.parametrize(
+    "readme",
+    [
+        "# Elderly subjects\r\r**Goal:** flag them.\r",
+        "#\u00a0Elderly subjects\n\n**Goal:** flag them.\n",
+        "#\tElderly subjects ##\n\n**Goal:** flag them.\n",
+        "Elderly subjects\n===\n\n**Goal:** flag them.\n",
+    ],
+)
+def test_the_way_a_title_was_typed_changes_nothing(tmp_path, readme):
+    write(make_benchmark(tmp_path / "x") / "README.md", readme.encode())
+    run(tmp_path, "export", "x", "--format", "md")
+    text = (tmp_path / "export/x/index.md").read_text("utf-8")
+    assert "\n# Elderly subjects\n" in text
+    assert "<div><p><strong>Goal:</strong> flag them.</p></div>" in text
+
+
+def test_what_a_file_manager_leaves_changes_nothing(tmp_path, clean_page):
+    folder = make_benchmark(tmp_path / "bénch marks/élder ly")
+    page(tmp_path)
+    for place in (
+        folder / "input",
+        folder / "expected",
+        tmp_path / "site",
+        tmp_path / "site/specs",
+    ):
+        for name in ("desktop.ini", "Thumbs.db", ".DS_Store", "~$dm.xlsx"):
+            write(place / name, "clutter")
+    assert page(tmp_path) == clean_page
+
+
+@pytest.mark.parametrize("name", ["terms.yaml", "input/dm.csv"])
+def test_a_pointer_of_git_lfs_is_called_one(tmp_path, name):
+    folder = make_benchmark(tmp_path / "x")
+    edit(
+        folder / "spec.yaml", "{flag: AGE >= 65}", "{mapping: {source: USUBJID, dict: terms.yaml}}"
+    )
+    write(folder / "terms.yaml", "S-1: Y\nS-2: ~\n")
+    write(
+        folder / name,
+        f"version https://git-lfs.github.com/spec/v1\noid sha256:{'0' * 64}\nsize 9\n",
+    )
+    result = run(tmp_path, "build", "x")
+    assert result.exit_code == 1
+    assert "is only a Git LFS pointer. Install Git LFS, and run git lfs pull." in result.stderr

@@ -1,19 +1,29 @@
 """`yamaa-docs build`: MkDocs with a configuration of our own."""
 
+import contextlib
 import json
 import logging
 import os
-import tempfile
 import time
+from dataclasses import replace
 from pathlib import Path
 from typing import Any
 
 import click
 
-from yamaa_docs.commands.output import made_here, record_made
+from yamaa_docs.commands.output import (
+    is_as_made,
+    is_exported,
+    made_here,
+    record_made,
+    refuse_if_open,
+)
 from yamaa_docs.options import Options
-from yamaa_docs.support.files import content_hash, files_under
+from yamaa_docs.render.site.hosts import usual_edit_uri
+from yamaa_docs.support.files import content_hash, files_under, is_clutter
+from yamaa_docs.support.machine import writing_to
 from yamaa_docs.support.problems import InputError, Problem, relative
+from yamaa_docs.support.swap import staging
 
 THEME = Path(__file__).parent / "theme"
 OFFLINE_WORKER = "search/worker.js"
@@ -33,19 +43,22 @@ search: {exclude: true}
 def build(options: Options, out: Path) -> list[Problem]:
     """The site is made beside its place and moved in whole, so a failure leaves the old one."""
     out, started = out.resolve(), time.time()
-    _refuse_if_used(out)
+    if options.repo_url and not options.edit_uri:
+        options = replace(options, edit_uri=usual_edit_uri(options.repo_url, options.root))
     out.mkdir(parents=True, exist_ok=True)
-    with tempfile.TemporaryDirectory(prefix=".building-", dir=out) as name:
-        scratch = Path(name)
-        problems = _run_mkdocs(options, scratch)
-        site = scratch / "site"
-        made = {relative(path, site): content_hash(path) for path in files_under(site)}
+    with contextlib.ExitStack() as stack:
+        with writing_to(out):
+            scratch, swap = stack.enter_context(staging(out))
+        _refuse_if_used(out)
+        with writing_to(out):
+            problems = _run_mkdocs(options, scratch)
+            site = scratch / "site"
+            record_made(site, {relative(p, site): content_hash(p) for p in files_under(site)})
         _refuse_if_used(out, changed_after=started)
-        for old in (path for path in out.iterdir() if path.name[0] != "."):
-            old.rename(scratch / f"old-{old.name}")
-        record_made(out, made)
-        for new in site.iterdir():
-            new.rename(out / new.name)
+        for path in out.glob("specs/*/*.xlsx"):
+            refuse_if_open(path)
+        with writing_to(out):
+            swap()
     click.echo(f"Wrote the site into {relative(out, options.root)}", err=True)
     return problems
 
@@ -55,16 +68,18 @@ def _refuse_if_used(out: Path, changed_after: float = 0) -> None:
     for folder, folders, names in out.walk():
         is_top = folder == out
         folders[:] = [name for name in folders if name[0] != "." or not is_top]
-        for path in (folder / name for name in names if name[0] != "." or not is_top):
-            name = relative(path, out)
-            if name not in made or (
-                path.lstat().st_ctime >= changed_after and made[name] != content_hash(path)
-            ):
-                raise InputError(
-                    out,
-                    f"the folder holds {name}, which yamaa-docs did not write as it "
-                    "now is. Choose an empty folder with --out, or move that file away.",
-                )
+        names = [name for name in names if not (is_clutter(name) or (is_top and name[0] == "."))]
+        for path in (folder / name for name in names):
+            name, about = relative(path, out), path.lstat()
+            may_differ = max(about.st_ctime, about.st_mtime) >= changed_after
+            if name not in made or (may_differ and not is_as_made(path, made[name])):
+                whose = "which yamaa-docs did not write as it now is"
+            elif is_exported(name):
+                whose = "which was exported and is no part of a site"
+            else:
+                continue
+            remedy = "Choose an empty folder with --out, or move that file away."
+            raise InputError(out, f"the folder holds {name}, {whose}. {remedy}")
 
 
 def _run_mkdocs(options: Options, scratch: Path) -> list[Problem]:

@@ -8,7 +8,7 @@ from typing import NamedTuple
 
 import click
 
-from yamaa_docs.commands.output import DEFAULT_FOLDER, write_files
+from yamaa_docs.commands.output import DEFAULT_FOLDER, made_here, write_files
 from yamaa_docs.document import Document, Dossier, gather, open_unit
 from yamaa_docs.options import Options
 from yamaa_docs.spec.project import MODELS, read_project
@@ -36,9 +36,17 @@ def export(options: Options, form: str, out: Path | None) -> list[Problem]:
 
         files["index.md"] = index_page([dossier.unit.name for dossier in dossiers]).encode()
     # The workbook of a spec that is now refused must not stay behind as if it were current.
-    names = (name for dossier in dossiers for name in _workbook_names(dossier.unit.name, form))
-    write_files(out or DEFAULT_FOLDER, files, [name for name in names if name not in files])
+    names = [name for dossier in dossiers for name in _workbook_names(dossier.unit.name, form)]
+    folder = out or DEFAULT_FOLDER
+    names += _earlier_pages(folder) if form == "md" and files else []
+    write_files(folder, files, [name for name in names if name not in files])
     return problems
+
+
+def _earlier_pages(folder: Path) -> list[str]:
+    """Exported Markdown is a site, in which a deleted or excluded spec must not stay published."""
+    made = made_here(folder)
+    return [name for name in made if f"{name.partition('/')[0]}/index.md" in made]
 
 
 def _export_unit(dossier: Dossier, form: str, options: Options) -> Exported:
@@ -51,7 +59,7 @@ def _export_unit(dossier: Dossier, form: str, options: Options) -> Exported:
             Problem(
                 str(unit.path),
                 None,
-                "exclude leaves out part of this study, so no workbook is written.",
+                "part of this study is left out, so no workbook is written.",
             )
         )
     if form == "json":

@@ -3,10 +3,11 @@
 import functools
 from dataclasses import dataclass
 from pathlib import Path
-from urllib.parse import quote, urlsplit
+from urllib.parse import quote, urljoin, urlsplit
 
 from yamaa_docs.options import Options
-from yamaa_docs.spec.discover import repository_of
+from yamaa_docs.render.site.hosts import at_line, viewing
+from yamaa_docs.support.git import repository_of
 from yamaa_docs.support.problems import relative
 
 STATUS_PAGE, READINESS_PAGE, HELP_PAGE = "review-status", "submission-readiness", "how-to-review"
@@ -33,18 +34,21 @@ class Links:
         return "../" * depth + quote(path)
 
     def edit(self, path: Path) -> str | None:
-        base, root = self._edit_base, _site_root(self.options.root)
-        if not base or not path.is_relative_to(root):
-            return None
-        return base + quote(relative(path, root), errors="replace")
+        return self._filled(self._edit_template, path)
 
     def view(self, path: Path, line: int | None = None) -> str | None:
-        address, base = self.edit(path), self._edit_base
-        if address is None:
+        address = self._filled(viewing(self._edit_template), path)
+        return at_line(address, line) if address and line else address
+
+    def _filled(self, template: str, path: Path) -> str | None:
+        root = _repository_of(self.options.root) or self.options.root
+        # A submodule's files are at another address.
+        if not (
+            template and path.is_relative_to(root) and _repository_of(path.parent) in (root, None)
+        ):
             return None
-        before, found, after = base.rpartition("/edit/")
-        viewing = f"{before}/blob/{after}" if found else base
-        return viewing + address.removeprefix(base) + (f"#L{line}" if line else "")
+        name = quote(relative(path, root), errors="replace")
+        return template.replace("{path}", name).replace("{path!q}", name.replace("/", "%2F"))
 
     @property
     def github(self) -> str | None:
@@ -57,13 +61,13 @@ class Links:
         return self.options.repo_url.rstrip("/").removesuffix(".git")
 
     @functools.cached_property
-    def _edit_base(self) -> str:
-        repository, edit_uri = self._repository, self.options.edit_uri
-        if urlsplit(edit_uri).scheme:
-            return edit_uri.rstrip("/") + "/"
-        return f"{repository}/{edit_uri.strip('/')}/" if repository and edit_uri else ""
+    def _edit_template(self) -> str:
+        """`edit_uri` is joined as MkDocs joins it, but leads to the top of the repository."""
+        repository, uri = self._repository, self.options.edit_uri
+        if not (uri and (repository or urlsplit(uri).scheme)):
+            return ""
+        template = uri if "{path" in uri else f"{uri.rstrip('/')}/{{path}}"
+        return urljoin(repository if uri.startswith(("?", "#")) else f"{repository}/", template)
 
 
-@functools.cache
-def _site_root(root: Path) -> Path:
-    return repository_of(root) or root
+_repository_of = functools.lru_cache(maxsize=256)(repository_of)

@@ -1,0 +1,1 @@
+"""The plugin's dealings with MkDocs' configuration and with other plugins."""
