@@ -93,7 +93,7 @@ def test_two_studies_that_list_one_spec_are_signed_and_compared_apart(tmp_path):
 
 
 def test_another_absolute_folder_is_another_input(tmp_path):
-    spec = write(tmp_path / "adsl.yaml", SPEC.replace("input/dm.csv", "/data/blinded/dm.csv"))
+    spec = write(tmp_path / "adsl.yaml", SPEC.replace("input/", f"{tmp_path.drive}/data/blinded/"))
     decide(tmp_path, "adsl.yaml", "Reviewer One", "approve")
     edit(spec, "blinded", "unblinded")
     assert status(tmp_path) == "Changed since sign-off"

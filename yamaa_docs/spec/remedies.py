@@ -49,6 +49,8 @@ def _remedy(issue: Issue) -> str:
             return f"{path.name} {PULL_FROM_LFS}"
     if issue.condition == "non_ascii_source":
         return _ascii_remedy(Path(issue.context.get("path", issue.file)))
+    if issue.context.get("code") == "resource_path":
+        return "Make every path relative, or on Windows begin an absolute one with its drive."
     if issue.condition == "engine_rejected":
         limit = ", ".join(f"{k} {v}" for k, v in issue.context.items() if isinstance(v, int))
         return (
