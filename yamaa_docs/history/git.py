@@ -20,8 +20,8 @@ FETCH_ALL = (
     "git fetch --unshallow."
 )
 FETCH_FILES = (
-    "Fetch the files: set no filter on the checkout step, clone again without --filter, or with "
-    "git 2.36 or later run git fetch --refetch --no-filter."
+    "Fetch the files: set fetch-depth: 0 and no filter on the checkout step, clone again without "
+    "--filter, or with git 2.36 or later run git fetch --refetch --no-filter."
 )
 OLDEST_GIT = (2, 31)
 

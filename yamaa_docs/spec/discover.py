@@ -52,9 +52,12 @@ class Unit:
 
 @dataclass
 class Found:
+    """`withheld` are those of the `problems` for which a spec that exists is left out."""
+
     units: list[Unit] = field(default_factory=list)
     problems: list[Problem] = field(default_factory=list)
     signoff_folders: list[Path] = field(default_factory=list)
+    withheld: list[Problem] = field(default_factory=list)
 
 
 def discover(options: Options) -> Found:
@@ -218,6 +221,7 @@ class _Search:
                     f"the spec is left out, because its rules would show {path.name}, which {why}. "
                     "Commit that file if it may be published, or exclude the spec.",
                 )
+                self.found.withheld.append(self.found.problems[-1])
                 return False
         return True
 
