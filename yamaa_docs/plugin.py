@@ -177,7 +177,8 @@ class YamaaDocsPlugin(BasePlugin):  # type: ignore[type-arg,no-untyped-call]
 
     def on_build_error(self, *, error: Exception) -> None:
         if isinstance(error, OSError) and is_machine_fault(error) and not self.report:
-            error.filename = error.filename or self.site_dir
+            # A copy that finds no room names its source.
+            error.filename = error.filename2 or error.filename or self.site_dir
             raise PluginError(f"yamaa-docs: {in_words(error)}") from error
 
     def on_serve(
