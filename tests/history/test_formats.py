@@ -3,6 +3,7 @@
 `tests/data/format-1` was written by the first release. Never refresh it or `format-2`.
 """
 
+import hashlib
 import json
 import shutil
 
@@ -10,6 +11,7 @@ import pytest
 
 from tests.helpers import commit, copy, edit, git, items, run, sheets, write
 from tests.history.cases import frozen, history, record_files, statuses
+from yamaa_docs.spec.definition import digest_of
 
 ADSL, ADVS, MISTAKE = "trial/adsl.yaml", "trial/advs.yaml", "mistake"
 APPROVED = dict.fromkeys([ADSL, ADVS, MISTAKE], "Approved")
@@ -179,3 +181,28 @@ def test_a_field_that_a_later_release_adds_is_passed_over(tmp_path):
         file.write_text(json.dumps(json.loads(file.read_text()) | {"role": "Statistician"}))
     assert statuses(work) == APPROVED
     assert run(work, "sign", "trial", "--from", "reviews/adsl.json").exit_code == 0
+
+
+@pytest.mark.parametrize("is_ignored", [False, True])
+def test_a_first_format_review_of_a_file_that_is_no_longer_covered_stands(tmp_path, is_ignored):
+    work = frozen(tmp_path, 1)
+    (file,) = (work / "mistake/signoffs").iterdir()
+    record = json.loads(file.read_text())
+    file.unlink()
+    del record["signed"]["input/desktop.ini"]
+    for name in ("input/spare.csv", "expected/old.csv"):
+        write(work / "mistake" / name, "AGE\n70\n")
+        record["signed"][name] = hashlib.sha256(b"AGE\n70").hexdigest()
+    record["digest"] = digest_of(record["signed"])
+    write(work / ".gitignore", "spare.csv\nold.csv\n" if is_ignored else "")
+    review = json.loads((work / "reviews/mistake.json").read_text())
+    review["benchmark"]["digest"] = record["digest"]
+    write(work / "reviews/mistake.json", json.dumps(review))
+    commit(work, "Add the specs")
+    assert run(work, "sign", "mistake", "--from", "reviews/mistake.json").exit_code == 0
+    assert statuses(work)[MISTAKE] == "Approved"
+    shutil.rmtree(file.parent)
+    write(file, json.dumps(record))
+    assert statuses(work)[MISTAKE] == "Approved"
+    edit(work / "mistake/input/dm.csv", "\n", "\nS-9,1\n")
+    assert statuses(work)[MISTAKE] == LAPSED

@@ -12,7 +12,7 @@ from yamaa_docs.history.matching import as_of
 from yamaa_docs.history.records import BENCHMARK, FIRST_FORMAT, Record
 from yamaa_docs.history.revisions import Past
 from yamaa_docs.history.signoff import Claim, Evidence, Standing, standing
-from yamaa_docs.spec.benchmark import Benchmark
+from yamaa_docs.spec.benchmark import DATA_FOLDERS, Benchmark
 from yamaa_docs.spec.classify import YAML_SUFFIXES
 from yamaa_docs.spec.definition import digest_of
 from yamaa_docs.spec.load import Loaded
@@ -23,7 +23,6 @@ from yamaa_docs.support.files import content_hash, files_under, is_inside
 type Content = dict[str, str]
 
 SPEC = "the spec"
-_DATA_FOLDERS = ("input", "expected")
 _SYSTEM_FILES = ("desktop.ini", "thumbs.db", "~$")
 _TEXT_SUFFIXES = {".csv", ".md", ".xml", ".json", ".ndjson", ".txt", *YAML_SUFFIXES}
 
@@ -61,7 +60,11 @@ class BenchmarkReview:
         """What a digest of the first format stands for, if the files are still the same."""
         covered = {name: value for name, value in self.content.items() if name != SPEC}
         present = {name: _saved_any_way(path) for name, path in self._data_files().items()}
-        first = next((c for c in (covered, present | covered) if digest_of(c) == digest), None)
+        # Files that no spec uses were covered then, and others may have strayed in since.
+        held = {self._name(path) for home in DATA_FOLDERS for path in self.benchmark.held_in(home)}
+        unused = {name: value for name, value in present.items() if name in held}
+        choices = (covered, unused | covered, present | covered)
+        first = next((choice for choice in choices if digest_of(choice) == digest), None)
         return first and self._upgraded(first, decided, None)
 
     def _restated(self, claim: Claim) -> Record:
@@ -93,8 +96,8 @@ class BenchmarkReview:
     def _data_files(self) -> dict[str, Path]:
         """Every file that the first format covered as data."""
         folder = self.benchmark.folder
-        homes = (path for path in folder.iterdir() if path.name.lower() in _DATA_FOLDERS)
-        files = [path for home in homes for path in files_under(home)]
+        homes = (path for path in folder.iterdir() if path.name.lower() in DATA_FOLDERS)
+        files = [path for home in homes for path in files_under(home, with_clutter=True)]
         for loaded in (spec.loaded for spec in self.specs):
             files += loaded.files("input_data").values()
         made = {path for s in self.specs for path in s.loaded.files("output_data").values()}

@@ -2,7 +2,6 @@
 
 import os
 import posixpath
-import tempfile
 from collections.abc import Callable
 from contextlib import ExitStack
 from dataclasses import dataclass, field
@@ -19,6 +18,7 @@ from yamaa_docs.spec.paths import Whereabouts
 from yamaa_docs.spec.references import as_written, dependencies, from_disk
 from yamaa_docs.spec.sameness import is_same
 from yamaa_docs.support.cache import Cache, key_of
+from yamaa_docs.support.machine import scratch_folder
 from yamaa_docs.support.problems import InputError, relative
 
 
@@ -135,7 +135,7 @@ class _Reader:
             def ask(question: Callable[[Entry], Any]) -> Any:
                 def answer() -> Any:
                     if not written:
-                        tree = Path(stack.enter_context(tempfile.TemporaryDirectory())).resolve()
+                        tree = stack.enter_context(scratch_folder())
                         written.append(_write(revision, self.past, tree, model))
                     return question(written[0])
 
