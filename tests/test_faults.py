@@ -18,7 +18,8 @@ from yamaa_docs.support.swap import STAGE, staging
 STALLED = """\
 import os, time
 from pathlib import Path
-from yamaa_docs import build, cli
+from yamaa_docs import cli
+from yamaa_docs.site import jobs as build
 
 def stall(*_):
     Path(f"worker-{os.getpid()}").touch()

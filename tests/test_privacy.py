@@ -293,7 +293,7 @@ def repository(request, tmp_path, monkeypatch):
         git(tmp_path, "init")
     else:
         (tmp_path / ".git").mkdir()
-        monkeypatch.setattr("yamaa_docs.support.git.subprocess.run", no_such_program)
+        monkeypatch.setattr("yamaa_docs.support.repository.subprocess.run", no_such_program)
     return tmp_path
 
 

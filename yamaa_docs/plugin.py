@@ -25,7 +25,7 @@ from yamaa_docs.support.workers import collecting_rarely
 if TYPE_CHECKING:
     from mkdocs.livereload import LiveReloadServer
 
-    from yamaa_docs.build import Site
+    from yamaa_docs.site.jobs import Site
 
 log = get_plugin_logger("yamaa-docs")
 
@@ -111,7 +111,7 @@ class YamaaDocsPlugin(BasePlugin):  # type: ignore[type-arg,no-untyped-call]
 
     @collecting_rarely()
     def _add_files(self, files: Files, config: MkDocsConfig) -> Files:
-        from yamaa_docs.build import build_site
+        from yamaa_docs.site.jobs import build_site
 
         self.settings = self.options or _options(self.config, config)
         try:

@@ -3,8 +3,8 @@
 from html.parser import HTMLParser
 from xml.etree.ElementTree import Element, SubElement
 
-from yamaa_docs.build import build_site
 from yamaa_docs.options import Options
+from yamaa_docs.site.jobs import build_site
 
 VOID = {"br", "col", "hr", "img", "input", "link", "meta", "source"}
 

@@ -26,10 +26,10 @@ from pathlib import Path
 import yamaa
 
 from tests.helpers import write
+from yamaa_docs.book.dataset import definition_sheets
 from yamaa_docs.prose.lookups import lookup_paragraph
 from yamaa_docs.prose.phrase import plain
 from yamaa_docs.prose.variables import Prose
-from yamaa_docs.sheets.dataset import definition_sheets
 from yamaa_docs.spec.load import Entry, load
 from yamaa_docs.spec.yamlfile import parse_yaml, read_yaml
 from yamaa_docs.support.cache import Cache

@@ -12,10 +12,10 @@ from tests.helpers import SPEC, run, write
 from tests.prose import schema
 from tests.prose.cases import all_cases, read_cases
 from tests.prose.examples import as_text, examples
+from yamaa_docs.book.dataset import definition_sheets
 from yamaa_docs.prose.operations import OPERATIONS
 from yamaa_docs.prose.phrase import subjects_in
 from yamaa_docs.prose.variables import Prose
-from yamaa_docs.sheets.dataset import definition_sheets
 from yamaa_docs.spec.model import Dataset
 
 REMOVED = object()

@@ -10,8 +10,8 @@ from itertools import count
 from yamaa_docs.simplify import knowledge as k
 from yamaa_docs.simplify import terms as t
 from yamaa_docs.simplify.terms import Among, Const
+from yamaa_docs.spec.analysis.scopes import Stage
 from yamaa_docs.spec.parser import COMPARISONS
-from yamaa_docs.spec.scopes import Stage
 
 
 class CannotWriteError(Exception):

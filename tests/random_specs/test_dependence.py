@@ -4,10 +4,10 @@ from random import Random
 
 from tests.prose.examples import as_text
 from tests.random_specs.studies import FILES, random_value
-from yamaa_docs.diff import compare
-from yamaa_docs.lineage import Lineage, Node
-from yamaa_docs.reach import Reach
-from yamaa_docs.spec.names import ORDER, RECORDS
+from yamaa_docs.history.differences import compare
+from yamaa_docs.history.reach import Reach
+from yamaa_docs.spec.analysis.names import ORDER, RECORDS
+from yamaa_docs.spec.lineage import Lineage, Node
 
 
 def unlisted_changes(trial, before, after, listed):

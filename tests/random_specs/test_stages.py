@@ -5,8 +5,8 @@ from itertools import product
 from random import Random
 
 from tests.random_specs.trial import Trial
-from yamaa_docs.spec.reads import reads_of
-from yamaa_docs.spec.scopes import Stage
+from yamaa_docs.spec.analysis.reads import reads_of
+from yamaa_docs.spec.analysis.scopes import Stage
 
 TRAP = "sqrt_of_negative"
 NUMBERED = {"row_number": {"window": {"group_by": ["ID"], "order_by": ["N"]}}}

@@ -19,7 +19,7 @@ from yamaa_docs.commands.output import (
     refuse_if_open,
 )
 from yamaa_docs.options import Options
-from yamaa_docs.render.site.hosts import usual_edit_uri
+from yamaa_docs.site.hosts import usual_edit_uri
 from yamaa_docs.support.files import content_hash, files_under, is_clutter
 from yamaa_docs.support.machine import writing_to
 from yamaa_docs.support.problems import InputError, Problem, relative

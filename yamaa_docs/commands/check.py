@@ -5,12 +5,12 @@ import textwrap
 
 import click
 
-from yamaa_docs.document import Document, Dossier, gather, loaded_of, open_unit
-from yamaa_docs.history.signoff import APPROVED
+from yamaa_docs.benchmarks.verify import REFUSED, verify
+from yamaa_docs.book.document import Document, Dossier, gather, loaded_of, open_unit
+from yamaa_docs.book.readiness import readiness
 from yamaa_docs.options import Options
 from yamaa_docs.prose.phrase import plain
-from yamaa_docs.sheets.readiness import readiness
-from yamaa_docs.spec.verify import REFUSED, verify
+from yamaa_docs.review.signoff import APPROVED
 from yamaa_docs.support.problems import Problem, relative
 from yamaa_docs.support.workers import run_all
 

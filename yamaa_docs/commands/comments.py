@@ -7,17 +7,18 @@ from pathlib import Path
 
 import click
 
-from yamaa_docs.commands.returned import Remark, read_remarks
-from yamaa_docs.document import Document, gather, open_unit
+from yamaa_docs.book.document import Document, gather, open_unit
+from yamaa_docs.book.sheet import Row, Sheet
+from yamaa_docs.formats.xlsx.workbook import meaning_of, row_id
 from yamaa_docs.options import Options
 from yamaa_docs.prose.changes import describe
 from yamaa_docs.prose.phrase import plain, printable
 from yamaa_docs.prose.variables import Prose
-from yamaa_docs.render.rowmarks import Mark, fingerprint
-from yamaa_docs.render.workbook import meaning_of, row_id
-from yamaa_docs.sheets.table import Row, Sheet
-from yamaa_docs.spec.discover import repository_of
+from yamaa_docs.roundtrip.marks import Mark, fingerprint
+from yamaa_docs.roundtrip.returned import Remark, read_remarks
+from yamaa_docs.sources.discover import repository_of
 from yamaa_docs.spec.project import read_project
+from yamaa_docs.spec.subjects import Kind, Subject
 from yamaa_docs.spec.yamlfile import read_yaml
 from yamaa_docs.support.counting import counted
 from yamaa_docs.support.problems import InputError, Problem, relative
@@ -81,7 +82,7 @@ def _lines(remark: Remark, specs: _Specs, workbook: Path) -> list[str]:
     place, notes = f"{mark.file}:{mark.line}" if mark.file else "", []
     if document:
         root = specs.options.root
-        file, line = _place(document, found[1].subject if found else "field/domain")
+        file, line = _place(document, found[1].subject if found else Subject(Kind.FIELD, "domain"))
         place, notes = f"{relative(Path(file), root)}:{line}", _changes(remark, document, found)
     elif mark.row_id:
         notes = ["The spec is refused or was not found. If it has moved, name it with --source."]
@@ -96,11 +97,11 @@ def _lines(remark: Remark, specs: _Specs, workbook: Path) -> list[str]:
     ]
 
 
-def _place(document: Document, subject: str) -> tuple[str, int]:
+def _place(document: Document, subject: Subject) -> tuple[str, int]:
     """A codelist is written in the project's files, and a dataset's own list on its variable."""
-    kind, _, name = subject.partition("/")
+    kind, name = subject
     path = document.loaded.entry.project
-    if kind != "codelist":
+    if kind != Kind.CODELIST:
         return document.loaded.place(subject)
     if path and name in document.dataset.codelists:
         for source in read_project(path).fields["codelists"]:
@@ -108,7 +109,7 @@ def _place(document: Document, subject: str) -> tuple[str, int]:
             for codelist in (read_yaml(file) if isinstance(source, str) else source)["codelists"]:
                 if codelist["id"] == name:
                     return os.path.normpath(file), codelist.lines["id"]
-    return document.loaded.place(f"variable/{name.rpartition('.')[2]}")
+    return document.loaded.place(Subject(Kind.VARIABLE, name.rpartition(".")[2]))
 
 
 def _differing(
@@ -155,7 +156,7 @@ def _changes_behind(row: Row, mark: Mark, document: Document) -> list[str]:
         f"Changed since: {one.what} now reads: {plain(one.after) or 'removed'}"
         for one in (describe(Prose(then), Prose(document.dataset)) if then else [])
         if one.change.subject != row.subject
-        and any(row.subject == f"variable/{name}" for name in one.alters)
+        and any(row.subject == Subject(Kind.VARIABLE, name) for name in one.alters)
     ]
 
 

@@ -6,15 +6,15 @@ from pathlib import Path
 
 import click
 
+from yamaa_docs.book.change_report import Pair, Report, Side, report_of
 from yamaa_docs.commands.output import DEFAULT_FOLDER, write_files
+from yamaa_docs.formats.markdown import report_markdown
 from yamaa_docs.history.git import FETCH_ALL, Repository
-from yamaa_docs.history.signoff import home_of
 from yamaa_docs.history.snapshot import write_snapshot
 from yamaa_docs.options import Options
-from yamaa_docs.render.markdown import report_markdown
-from yamaa_docs.sheets.change_report import Pair, Report, Side, report_of
+from yamaa_docs.review.signoff import home_of
+from yamaa_docs.sources.discover import discover, real_source, repository_of
 from yamaa_docs.spec.classify import layers_under
-from yamaa_docs.spec.discover import discover, real_source, repository_of
 from yamaa_docs.spec.load import content_key, load
 from yamaa_docs.spec.model import Dataset
 from yamaa_docs.spec.paths import Whereabouts
@@ -75,7 +75,7 @@ def _allow_for_a_move(pair: Pair, earlier: Path, later: Path) -> None:
 
 def _write(report: Report, form: str, out: Path | None) -> None:
     if form == "xlsx":
-        from yamaa_docs.render.redline import redline_workbook
+        from yamaa_docs.formats.xlsx.redline import redline_workbook
 
         write_files(out or DEFAULT_FOLDER, {"changes.xlsx": redline_workbook(report)})
     elif out:

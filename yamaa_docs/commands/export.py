@@ -8,8 +8,8 @@ from typing import NamedTuple
 
 import click
 
+from yamaa_docs.book.document import Document, Dossier, gather, open_unit
 from yamaa_docs.commands.output import DEFAULT_FOLDER, made_here, write_files
-from yamaa_docs.document import Document, Dossier, gather, open_unit
 from yamaa_docs.options import Options
 from yamaa_docs.spec.project import MODELS, read_project
 from yamaa_docs.support.problems import Problem, relative
@@ -32,7 +32,7 @@ def export(options: Options, form: str, out: Path | None) -> list[Problem]:
         click.echo(b"".join(files.values()).decode(), nl=False)
         return problems
     if form == "md" and files:
-        from yamaa_docs.render.markdown_pages import index_page
+        from yamaa_docs.site.markdown_pages import index_page
 
         files["index.md"] = index_page([dossier.unit.name for dossier in dossiers]).encode()
     # The workbook of a spec that is now refused must not stay behind as if it were current.
@@ -71,7 +71,7 @@ def _export_unit(dossier: Dossier, form: str, options: Options) -> Exported:
         )
     files = _workbooks(dossier, documents, form) if is_whole and documents else {}
     if form == "md":
-        from yamaa_docs.render.markdown_pages import unit_pages
+        from yamaa_docs.site.markdown_pages import unit_pages
 
         pages = unit_pages(unit, opened.members, list(files))
         files = {f"{unit.name}/{name}": content for name, content in (files | pages).items()}
@@ -80,19 +80,19 @@ def _export_unit(dossier: Dossier, form: str, options: Options) -> Exported:
 
 def _workbook_names(name: str, form: str) -> list[str]:
     if form == "p21":
-        from yamaa_docs.render.study_workbook import p21_file
+        from yamaa_docs.formats.xlsx.study_workbook import p21_file
 
         return [p21_file(name, model) for model in MODELS]
     return {"xlsx": [f"{name}.xlsx"], "md": [f"{name}/{name}.xlsx"]}.get(form, [])
 
 
 def _workbooks(dossier: Dossier, documents: list[Document], form: str) -> dict[str, bytes]:
-    from yamaa_docs.render.workbook import page_workbook
+    from yamaa_docs.formats.xlsx.workbook import page_workbook
 
     unit, through = dossier.unit, documents[-1].loaded.entry.project
     if form != "p21" and not unit.is_study:
         return {f"{unit.name}.xlsx": page_workbook(documents)}
-    from yamaa_docs.render.study_workbook import p21_workbooks, review_workbook
+    from yamaa_docs.formats.xlsx.study_workbook import p21_workbooks, review_workbook
 
     if form == "p21":
         return p21_workbooks(unit.name, documents, read_project(through) if through else None)

@@ -8,11 +8,13 @@ from typing import NamedTuple
 import click
 
 from yamaa_docs import __version__
-from yamaa_docs.document import Document, Dossier, gather, open_document, open_unit
-from yamaa_docs.history.benchmark_review import BenchmarkReview, Content
-from yamaa_docs.history.matching import first_format_form
-from yamaa_docs.history.members import top_of
-from yamaa_docs.history.records import (
+from yamaa_docs.book.document import Document, Dossier, gather, open_document, open_unit
+from yamaa_docs.history.versions import Form
+from yamaa_docs.options import Options
+from yamaa_docs.review.benchmark_review import BenchmarkReview, Content
+from yamaa_docs.review.matching import first_format_form
+from yamaa_docs.review.members import top_of
+from yamaa_docs.review.records import (
     BENCHMARK,
     FIRST_FORMAT,
     FORMAT,
@@ -21,10 +23,8 @@ from yamaa_docs.history.records import (
     Record,
     write_record,
 )
-from yamaa_docs.history.review_file import Review, Verdict, read_review
-from yamaa_docs.history.signoff import Evidence, home_of, is_other_study
-from yamaa_docs.history.versions import Form
-from yamaa_docs.options import Options
+from yamaa_docs.review.review_file import Review, Verdict, read_review
+from yamaa_docs.review.signoff import Evidence, home_of, is_other_study
 from yamaa_docs.spec.definition import definition_digest, digest_of
 from yamaa_docs.spec.load import study_of
 from yamaa_docs.spec.project import read_project

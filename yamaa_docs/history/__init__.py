@@ -1,1 +1,1 @@
-"""What git and the sign-off records say about a spec."""
+"""What git says about a spec: its versions, and how they differ."""

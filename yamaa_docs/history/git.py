@@ -12,8 +12,8 @@ from pathlib import Path
 from typing import NamedTuple, Self
 
 from yamaa_docs.support.files import LFS_POINTER, MAX_TEXT_BYTES
-from yamaa_docs.support.git import ask_git, git_environment
 from yamaa_docs.support.problems import InputError
+from yamaa_docs.support.repository import ask_git, git_environment
 
 FETCH_ALL = (
     "Fetch the whole history: set fetch-depth: 0 (and no filter) on the checkout step, or run "

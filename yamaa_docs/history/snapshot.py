@@ -3,8 +3,8 @@
 import posixpath
 from pathlib import Path
 
+from yamaa_docs.benchmarks.folder import DATA_FOLDERS
 from yamaa_docs.history.git import Repository
-from yamaa_docs.spec.benchmark import DATA_FOLDERS
 from yamaa_docs.spec.classify import YAML_SUFFIXES
 from yamaa_docs.spec.references import project_files, references_in
 

@@ -9,7 +9,7 @@ from pathlib import Path
 from typing import Any, NamedTuple
 
 from yamaa_docs.history.git import Commit
-from yamaa_docs.history.revisions import Past, Revision
+from yamaa_docs.history.past import Past, Revision
 from yamaa_docs.spec import engine
 from yamaa_docs.spec.definition import Definition, digest_of
 from yamaa_docs.spec.load import Defined, Entry, Loaded, define, refusals_of

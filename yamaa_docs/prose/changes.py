@@ -4,7 +4,8 @@ from collections import defaultdict
 from collections.abc import Callable
 from typing import NamedTuple
 
-from yamaa_docs.diff import ADDED, CHANGED, REMOVED, Change, compare, differences
+from yamaa_docs.history.differences import ADDED, CHANGED, REMOVED, Change, compare, differences
+from yamaa_docs.history.reach import Reach
 from yamaa_docs.prose import records
 from yamaa_docs.prose.checks import checks_of
 from yamaa_docs.prose.derivations import TYPE_NAMES
@@ -33,9 +34,9 @@ from yamaa_docs.prose.phrase import (
     value,
 )
 from yamaa_docs.prose.variables import Prose, template_names
-from yamaa_docs.reach import Reach
 from yamaa_docs.spec.fields import NoWordsError, as_written
 from yamaa_docs.spec.model import Column, Data
+from yamaa_docs.spec.subjects import Kind, Subject
 from yamaa_docs.support.counting import counted
 
 MOST_NAMED = 12
@@ -77,11 +78,11 @@ def describe(before: Prose, after: Prose) -> list[Described]:
             if old and _only_templates_differ(change, before, after):
                 continue
             old, new = _with_fields(old, change)
-        kind, _, name = change.subject.partition("/")
-        what = name if kind == "variable" else f"{kind.title()} {name}".strip()
+        kind, name = change.subject
+        what = name if kind == Kind.VARIABLE else f"{kind.title()} {name}".strip()
         aspect = _TITLES.get(change.aspect, change.aspect.removeprefix("submission."))
         alters = reach.of(change)
-        is_private = kind in ("lookup", "template") or what in after.dataset.working_columns
+        is_private = kind in (Kind.LOOKUP, Kind.TEMPLATE) or what in after.dataset.working_columns
         if behind := [name for name in alters if is_private and name in after.dataset.columns]:
             what += f" (behind {_listed(behind)})"
         described.append(Described(change, what, aspect.replace("_", " "), old, new, alters))
@@ -152,31 +153,31 @@ def _with_fields(words: Phrase, change: Change) -> tuple[Phrase, Phrase]:
 
 
 def _state(change: Change, prose: Prose) -> Phrase:
-    kind, _, name = change.subject.partition("/")
+    kind, name = change.subject
     dataset = prose.dataset
     match kind:
-        case "variable":
+        case Kind.VARIABLE:
             return _variable(dataset.columns[name], change.aspect, prose)
-        case "input":
+        case Kind.INPUT:
             return records.input_words(dataset.inputs[name], prose)
-        case "template":
+        case Kind.TEMPLATE:
             template = next(t for t in dataset.templates if t.id == name)
             built, when = records.template_words(template, prose)
             return paragraph(built, say("Include when: ", when))
-        case "lookup":
+        case Kind.LOOKUP:
             checks = _checks(change.subject, dataset.lookups[name].fields, prose)
             return stacked([lookup_paragraph(dataset.lookups[name], prose), checks])
-        case "codelist":
+        case Kind.CODELIST:
             return stacked(_codelist_lines(dataset.codelists[name]))
-        case "function":
+        case Kind.FUNCTION:
             return stacked(_flat_lines(dataset.functions[name]))
-        case "document":
+        case Kind.DOCUMENT:
             return value(dataset.documents[name])
     return _dataset(change.aspect, prose)
 
 
 def _variable(column: Column, aspect: str, prose: Prose) -> Phrase:
-    subject = f"variable/{column.name}"
+    subject = Subject(Kind.VARIABLE, column.name)
     w = prose.at(subject)
     field = aspect.removeprefix("submission.")
     role = "working variable" if column.name in prose.dataset.working_columns else "output variable"
@@ -221,19 +222,21 @@ def _dataset(aspect: str, prose: Prose) -> Phrase:
         "order_by": lambda: records.record_order(prose),
         "decimals": lambda: records.output_rounding(prose),
         "output": lambda: records.output_file(prose),
-        "verifications": lambda: _checks("field/verifications", dataset.fields, prose),
+        "verifications": lambda: _checks(
+            Subject(Kind.FIELD, "verifications"), dataset.fields, prose
+        ),
         "metadata": lambda: stacked(annotations(dataset.fields)),
     }
     if aspect in states:
         return say(states[aspect]())
     if aspect.startswith("submission."):
         title = aspect.removeprefix("submission.").replace("_", " ").capitalize()
-        return dict(dataset_metadata(prose.at("field/submission"))).get(title, ())
+        return dict(dataset_metadata(prose.at(Subject(Kind.FIELD, "submission")))).get(title, ())
     given = dataset.fields.get(aspect, "")
     return say(given if isinstance(given, str) else as_written(given))
 
 
-def _checks(subject: str, holder: Data, prose: Prose) -> Phrase:
+def _checks(subject: Subject, holder: Data, prose: Prose) -> Phrase:
     checks = checks_of(subject, holder.get("verifications", []), prose)
     return stacked(say(c.id and f"{c.id}: ", c.words, f" ({c.severity})") for c in checks)
 
@@ -268,7 +271,7 @@ def _flat(item: object) -> Phrase:
 
 def _differing_templates(change: Change, *sides: Prose) -> tuple[Phrase, Phrase] | None:
     """Of a rule that goes by template, only the templates that changed."""
-    name = change.subject.partition("/")[2]
+    name = change.subject.name
     old, new = (
         {template.id: rule.words for rule in prose.rules(name) for template in rule.templates}
         for prose in sides
@@ -315,11 +318,11 @@ def _differing_lines(
     change: Change, intro: tuple[Phrase, Phrase], before: Prose, after: Prose
 ) -> tuple[Phrase, Phrase] | None:
     """For a long table, only the entries that differ."""
-    kind = change.subject.partition("/")[0]
-    if kind in ("codelist", "function"):
-        lines_of = _codelist_lines if kind == "codelist" else _flat_lines
+    kind = change.subject.kind
+    if kind in (Kind.CODELIST, Kind.FUNCTION):
+        lines_of = _codelist_lines if kind == Kind.CODELIST else _flat_lines
         old, new, intro = lines_of(change.before), lines_of(change.after), ((), ())
-    elif kind in ("variable", "lookup") and change.aspect in ("rule", ""):
+    elif kind in (Kind.VARIABLE, Kind.LOOKUP) and change.aspect in ("rule", ""):
         old, new = _recode_lines(intro[0], before), _recode_lines(intro[1], after)
     else:
         return None

@@ -20,17 +20,18 @@ from yamaa_docs.prose.phrase import (
 )
 from yamaa_docs.prose.variables import Prose
 from yamaa_docs.prose.wording import Wording
+from yamaa_docs.spec.analysis.scopes import Scope
 from yamaa_docs.spec.fields import Fields, NoWordsError, as_written, chosen
 from yamaa_docs.spec.model import SELF, Operation, operation
 from yamaa_docs.spec.parser import ExpressionError
-from yamaa_docs.spec.scopes import Scope
+from yamaa_docs.spec.subjects import Kind, Subject
 from yamaa_docs.support.counting import counted
 
 SEVERITIES = {"error": "Error: stops the run", "warning": "Warning: reported only"}
 
 
 class Check(NamedTuple):
-    subject: str
+    subject: Subject
     applies_to: Phrase
     id: str
     words: Phrase
@@ -40,19 +41,25 @@ class Check(NamedTuple):
 def all_checks(prose: Prose) -> Iterator[Check]:
     dataset = prose.dataset
     for column in dataset.columns.values():
-        yield from checks_of(f"variable/{column.name}", column.verifications, prose)
+        yield from checks_of(Subject(Kind.VARIABLE, column.name), column.verifications, prose)
     for lookup in dataset.lookups.values():
-        yield from checks_of(f"lookup/{lookup.id}", lookup.fields.get("verifications", []), prose)
-    yield from checks_of("field/verifications", dataset.fields.get("verifications", []), prose)
+        yield from checks_of(
+            Subject(Kind.LOOKUP, lookup.id), lookup.fields.get("verifications", []), prose
+        )
+    yield from checks_of(
+        Subject(Kind.FIELD, "verifications"), dataset.fields.get("verifications", []), prose
+    )
 
 
-def checks_of(subject: str, written: list[Any], prose: Prose) -> Iterator[Check]:
-    kind, _, name = subject.partition("/")
+def checks_of(subject: Subject, written: list[Any], prose: Prose) -> Iterator[Check]:
+    kind, name = subject
     applies_to = say(
-        "Lookup " * (kind == "lookup"), "Dataset" if kind == "field" else Name(name, subject)
+        "Lookup " * (kind == Kind.LOOKUP), "Dataset" if kind == Kind.FIELD else Name(name, subject)
     )
     for check in written:
-        w = prose.at(subject, Scope(prose.dataset.base, lookup=name if kind == "lookup" else None))
+        w = prose.at(
+            subject, Scope(prose.dataset.base, lookup=name if kind == Kind.LOOKUP else None)
+        )
         named = Operation(check, {}) if isinstance(check, str) else operation(check)
         verification, fields = named.name, Fields(named.fields)
         try:

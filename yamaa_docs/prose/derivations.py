@@ -6,10 +6,10 @@ from yamaa_docs.prose.clauses import STOPS, join_key, matching, no_match
 from yamaa_docs.prose.conventions import Convention
 from yamaa_docs.prose.phrase import Phrase, all_of, paragraph, say, sentence
 from yamaa_docs.prose.wording import Wording
+from yamaa_docs.spec.analysis.types import UNKNOWN
 from yamaa_docs.spec.fields import Fields
 from yamaa_docs.spec.model import Data, derived_field, expression
 from yamaa_docs.spec.parser import Apply, Constant, Ref
-from yamaa_docs.spec.types import UNKNOWN
 
 TYPE_NAMES = {
     "str": "text",

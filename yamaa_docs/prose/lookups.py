@@ -21,12 +21,13 @@ from yamaa_docs.prose.phrase import (
 )
 from yamaa_docs.prose.variables import Prose, template_names
 from yamaa_docs.prose.wording import Wording
+from yamaa_docs.spec.analysis.names import Names, key_pairs
+from yamaa_docs.spec.analysis.scopes import Scope
+from yamaa_docs.spec.analysis.types import UNKNOWN
 from yamaa_docs.spec.fields import Fields, NoWordsError, as_written
 from yamaa_docs.spec.model import SELF, Lookup, Operation, expression
-from yamaa_docs.spec.names import Names, key_pairs
 from yamaa_docs.spec.parser import Ref
-from yamaa_docs.spec.scopes import Scope
-from yamaa_docs.spec.types import UNKNOWN
+from yamaa_docs.spec.subjects import Kind, Subject
 
 LOOKUP_PARTS = ("Dataset", "Match", "Added fields", "Filter", "Record kept", "If there is none")
 
@@ -44,12 +45,12 @@ def lookup_words(lookup: Lookup, prose: Prose) -> LookupWords:
     try:
         return _lookup_words(lookup, prose)
     except NoWordsError:
-        written = prose.at(f"lookup/{lookup.id}").unworded(as_written(lookup.fields))
+        written = prose.at(Subject(Kind.LOOKUP, lookup.id)).unworded(as_written(lookup.fields))
         return LookupWords(written, (), (), (), (), ())
 
 
 def _lookup_words(lookup: Lookup, prose: Prose) -> LookupWords:
-    fields, subject = Fields(lookup.fields), f"lookup/{lookup.id}"
+    fields, subject = Fields(lookup.fields), Subject(Kind.LOOKUP, lookup.id)
     fields.covered("id", "dataset", "derivations", "verifications")
     inside = prose.at(subject, Scope(prose.dataset.base, lookup=lookup.id))
     current = _current_side(lookup, prose.at(subject))
@@ -94,10 +95,10 @@ def _searched(lookup: Lookup, fields: Fields, w: Wording) -> Phrase:
 def _own_records_seen(lookup: Lookup, w: Wording) -> list[Phrase]:
     """A rule that runs inside a template cannot see the records that are still to be built."""
     reads, seen = w.ledger.reads, {True: list[Phrase](), False: list[Phrase]()}
-    for kind, _, name in (user.partition("/") for user in reads.users[f"lookup/{lookup.id}"]):
-        if kind == "template":
-            seen[True].append(say("the condition of ", Name(name, f"template/{name}")))
-        for placed in reads.placed(name) if kind == "variable" else ():
+    for kind, name in reads.users[Subject(Kind.LOOKUP, lookup.id)]:
+        if kind == Kind.TEMPLATE:
+            seen[True].append(say("the condition of ", Name(name, Subject(Kind.TEMPLATE, name))))
+        for placed in reads.placed(name) if kind == Kind.VARIABLE else ():
             mentions = Names(w.dataset, placed.scope).in_(placed.derivation["value"])
             if any(ref.dataset == lookup.id for ref, _, _ in mentions):
                 is_all = len(placed.templates) == len(w.dataset.templates)
@@ -129,7 +130,7 @@ def _match(lookup: Lookup, fields: Fields, current: Wording, inside: Wording) ->
         for reader in readers
     )
     is_only_theirs = bool(readers) and len(readers) == len(
-        current.ledger.reads.users[f"lookup/{lookup.id}"]
+        current.ledger.reads.users[Subject(Kind.LOOKUP, lookup.id)]
     )
     whose = theirs if is_only_theirs and not tests else say("this record")
     shared = [say("the same ", same, " as ", whose)] if same else []
@@ -139,14 +140,16 @@ def _match(lookup: Lookup, fields: Fields, current: Wording, inside: Wording) ->
 
 
 def _readers(lookup: Lookup, w: Wording) -> list[Lookup]:
-    users = w.ledger.reads.users[f"lookup/{lookup.id}"]
-    return [other for other in w.dataset.lookups.values() if f"lookup/{other.id}" in users]
+    users = w.ledger.reads.users[Subject(Kind.LOOKUP, lookup.id)]
+    return [
+        other for other in w.dataset.lookups.values() if Subject(Kind.LOOKUP, other.id) in users
+    ]
 
 
 def _current_side(lookup: Lookup, w: Wording) -> Wording:
     """A lookup that only other lookups read matches their fields, which need not be variables."""
     readers = _readers(lookup, w)
-    if not readers or len(readers) < len(w.ledger.reads.users[f"lookup/{lookup.id}"]):
+    if not readers or len(readers) < len(w.ledger.reads.users[Subject(Kind.LOOKUP, lookup.id)]):
         return w
     named = Names(w.dataset).in_match(lookup.fields, lookup.id)
     return w.but(own={ref.name: UNKNOWN for ref, _, _ in named if ref.dataset is None})

@@ -7,6 +7,7 @@ from yamaa_docs.prose.phrase import Exact, Name, Phrase, all_of, joined, say, st
 from yamaa_docs.prose.wording import Wording
 from yamaa_docs.spec.fields import Fields
 from yamaa_docs.spec.model import Data
+from yamaa_docs.spec.subjects import Kind, Subject
 
 _YES_NO = {True: "Yes", False: "No"}
 # Unlike a condition, a negative where clause also selects a missing value.
@@ -59,7 +60,7 @@ def variable_metadata(submission: Data, w: Wording) -> VariableMetadata:
     words = VariableMetadata(
         str(fields.get("length", "")),
         fields.get("core", ""),
-        say(codelist and Name(codelist, f"codelist/{codelist}")),
+        say(codelist and Name(codelist, Subject(Kind.CODELIST, codelist))),
         list(dict.fromkeys(origin["type"] for origin in origins)),
         _method(fields, w),
         comment(fields, w),

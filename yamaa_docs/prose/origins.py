@@ -1,11 +1,11 @@
 """An origin for a variable that declares none."""
 
 from yamaa_docs.prose.variables import Prose
+from yamaa_docs.spec.analysis.names import Names
+from yamaa_docs.spec.analysis.reads import copied_name
+from yamaa_docs.spec.analysis.scopes import Placed
 from yamaa_docs.spec.model import Dataset, Operation, derived_field, expression
-from yamaa_docs.spec.names import Names
 from yamaa_docs.spec.parser import Constant, Ref, reference
-from yamaa_docs.spec.reads import copied_name
-from yamaa_docs.spec.scopes import Placed
 
 ASSIGNED, COLLECTED, DERIVED, PREDECESSOR = "Assigned", "Collected", "Derived", "Predecessor"
 # An SDTM value from a join may be dictionary coding or collected data; the spec does not say.

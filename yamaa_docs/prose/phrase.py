@@ -8,14 +8,15 @@ from decimal import Decimal
 from typing import NamedTuple
 
 from yamaa_docs.spec.parser import Scalar
+from yamaa_docs.spec.subjects import Subject
 
 
 @dataclass(frozen=True, slots=True)
 class Name:
-    """A variable, field or lookup. `subject` is where it is defined, such as `variable/AGE`."""
+    """A variable, field or lookup. `subject` is where it is defined."""
 
     text: str
-    subject: str | None = None
+    subject: Subject | None = None
 
 
 @dataclass(frozen=True, slots=True)
@@ -153,7 +154,7 @@ def text_of(parts: Sequence[Inline]) -> str:
     return "".join([part if isinstance(part, str) else part.text for part in parts])
 
 
-def subjects_in(phrase: Phrase) -> Iterator[str]:
+def subjects_in(phrase: Phrase) -> Iterator[Subject]:
     for part in phrase:
         if isinstance(part, Name) and part.subject:
             yield part.subject

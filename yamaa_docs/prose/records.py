@@ -8,10 +8,11 @@ from yamaa_docs.prose.conventions import Convention
 from yamaa_docs.prose.derivations import TYPE_NAMES, join_notes
 from yamaa_docs.prose.phrase import Exact, Name, Phrase, all_of, paragraph, say, sentence
 from yamaa_docs.prose.variables import Prose
+from yamaa_docs.spec.analysis.scopes import Stage, scope_in
 from yamaa_docs.spec.fields import Fields
 from yamaa_docs.spec.model import Expression, Input, Operation, Template, expression
 from yamaa_docs.spec.parser import Apply, Ref
-from yamaa_docs.spec.scopes import Stage, scope_in
+from yamaa_docs.spec.subjects import Kind, Subject
 from yamaa_docs.support.counting import counted
 
 _ODM_XML = (
@@ -27,12 +28,12 @@ class TemplateWords(NamedTuple):
 
 
 def keys(prose: Prose) -> Phrase:
-    names = all_of(map(prose.at("field/keys").variable, prose.dataset.keys))
+    names = all_of(map(prose.at(Subject(Kind.FIELD, "keys")).variable, prose.dataset.keys))
     return paragraph(names, f"A missing key, or two records with the same keys, {STOPS}")
 
 
 def one_record(prose: Prose) -> Phrase:
-    dataset, w = prose.dataset, prose.at("field/filter")
+    dataset, w = prose.dataset, prose.at(Subject(Kind.FIELD, "filter"))
     key_names = all_of(map(w.variable, dataset.keys))
     if dataset.templates:
         count = len(dataset.templates)
@@ -59,7 +60,7 @@ def one_record(prose: Prose) -> Phrase:
 
 
 def record_order(prose: Prose) -> Phrase:
-    dataset, w = prose.dataset, prose.at("field/output")
+    dataset, w = prose.dataset, prose.at(Subject(Kind.FIELD, "output"))
     if dataset.templates:
         built = say("as the templates build them")
     else:
@@ -77,7 +78,7 @@ def record_order(prose: Prose) -> Phrase:
 
 
 def output_file(prose: Prose) -> Phrase:
-    output, w = Fields(prose.dataset.output), prose.at("field/output")
+    output, w = Fields(prose.dataset.output), prose.at(Subject(Kind.FIELD, "output"))
     output.covered("columns", "order_by", "decimals")
     is_csv = output["path"].lower().endswith(".csv")
     if is_csv:
@@ -95,7 +96,7 @@ def output_file(prose: Prose) -> Phrase:
 def output_rounding(prose: Prose) -> Phrase:
     if "decimals" not in prose.dataset.output:
         return ("Numbers are not rounded on output.",)
-    w = prose.at("field/output")
+    w = prose.at(Subject(Kind.FIELD, "output"))
     w.rely_on(Convention.ROUNDING)
     rounded = [w.variable(c.name) for c in prose.dataset.output_columns if c.type == "float"]
     places = counted(prose.dataset.output["decimals"], "decimal place")
@@ -110,7 +111,7 @@ def output_rounding(prose: Prose) -> Phrase:
 
 
 def input_words(given: Input, prose: Prose) -> Phrase:
-    fields, w = Fields(given.fields), prose.at(f"input/{given.name}")
+    fields, w = Fields(given.fields), prose.at(Subject(Kind.INPUT, given.name))
     w.rely_on(Convention.TEXT_FILES if given.format in ("csv", "xml") else Convention.STORED_TYPES)
     by_type: dict[str, list[Name]] = {}
     for name, kind in sorted(fields.get("types", {}).items()):
@@ -146,7 +147,7 @@ def input_words(given: Input, prose: Prose) -> Phrase:
 def template_words(template: Template, prose: Prose) -> TemplateWords:
     fields = Fields(template.fields)
     fields.covered("id", "dataset", "derivations", "group_by", "filter")
-    w = prose.at(f"template/{template.id}", scope_in(template))
+    w = prose.at(Subject(Kind.TEMPLATE, template.id), scope_in(template))
     driver = say("lookup " * (template.driver in prose.dataset.lookups), w.source(template.driver))
     if template.group_by:
         w.rely_on(Convention.GROUPS)
@@ -168,7 +169,7 @@ def template_words(template: Template, prose: Prose) -> TemplateWords:
 
 def _derived_first(template: Template, prose: Prose) -> Phrase | None:
     """What precedes the filter, and does more than copy a field or set a constant."""
-    w, stages = prose.at(f"template/{template.id}"), prose.reads.stages
+    w, stages = prose.at(Subject(Kind.TEMPLATE, template.id)), prose.reads.stages
     early = [
         w.variable(name)
         for name, column in prose.dataset.columns.items()

@@ -7,6 +7,7 @@ from yamaa_docs.prose.lookups import lookup_paragraph
 from yamaa_docs.prose.phrase import Phrase, bullets, paragraph, say, stacked, subjects_in
 from yamaa_docs.prose.records import template_words
 from yamaa_docs.prose.variables import Prose
+from yamaa_docs.spec.subjects import Kind, Subject
 
 # Conventions that only confirm what a reader assumes, and would bury a one-line method.
 _AS_EXPECTED = {
@@ -36,16 +37,16 @@ def standalone(rule: Callable[[Prose], Phrase], shared: Prose) -> Phrase:
     )
 
 
-def _definition(subject: str, prose: Prose, main_rule: Phrase) -> Phrase | None:
-    kind, _, name = subject.partition("/")
+def _definition(subject: Subject, prose: Prose, main_rule: Phrase) -> Phrase | None:
+    kind, name = subject
     dataset = prose.dataset
-    if kind == "variable" and name in dataset.working_columns:
+    if kind == Kind.VARIABLE and name in dataset.working_columns:
         words = prose.own_rule(name)
         is_in_place = main_rule[3 : 3 + len(words)] == words
         return None if is_in_place else say(f"Working variable {name}: ", words)
-    if kind == "lookup":
+    if kind == Kind.LOOKUP:
         return stacked([f"Lookup {name}:", lookup_paragraph(dataset.lookups[name], prose)])
-    if kind == "template":
+    if kind == Kind.TEMPLATE:
         built, when = template_words(next(t for t in dataset.templates if t.id == name), prose)
         return paragraph(say(f"Template {name}: ", built), say("Include when: ", when))
     return None

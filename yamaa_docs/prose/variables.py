@@ -18,11 +18,12 @@ from yamaa_docs.prose.phrase import (
     sentence,
 )
 from yamaa_docs.prose.wording import Ledger, Wording
+from yamaa_docs.spec.analysis.reads import reads_of
+from yamaa_docs.spec.analysis.scopes import Placed, Scope
 from yamaa_docs.spec.fields import Fields
 from yamaa_docs.spec.model import Column, Dataset, Template, expression
 from yamaa_docs.spec.parser import Ref
-from yamaa_docs.spec.reads import reads_of
-from yamaa_docs.spec.scopes import Placed, Scope
+from yamaa_docs.spec.subjects import Kind, Subject
 
 
 class SharedRule(NamedTuple):
@@ -39,7 +40,7 @@ class Prose:
         self.ledger = Ledger(dataset, self.reads)
         self.rules = functools.cache(self._rules)
 
-    def at(self, subject: str, scope: Scope | None = None) -> Wording:
+    def at(self, subject: Subject, scope: Scope | None = None) -> Wording:
         return Wording(self.ledger, subject, scope or Scope(self.dataset.base), derive)
 
     def rule(self, name: str) -> Phrase:
@@ -51,7 +52,9 @@ class Prose:
             source = copied
         if not chain:
             return self.own_rule(column.name)
-        words = say("As working variable ", Name(source.name, f"variable/{source.name}"), ": ")
+        words = say(
+            "As working variable ", Name(source.name, Subject(Kind.VARIABLE, source.name)), ": "
+        )
         steps = (self._conversion(*step) for step in reversed(chain))
         # On the same line, a conversion would seem to belong to the last template alone.
         between = NEW_LINE if len(self.rules(source.name)) > 1 else " "
@@ -77,7 +80,7 @@ class Prose:
     def _conversion(self, column: Column, copied: Column) -> Phrase | None:
         fields = Fields(self.reads.placed(column.name)[0].derivation)
         to, failure = conversion(
-            {copied.type}, column.type, fields, self.at(f"variable/{column.name}")
+            {copied.type}, column.type, fields, self.at(Subject(Kind.VARIABLE, column.name))
         )
         return paragraph(f"Then store it as {to}", failure) if to else None
 
@@ -95,9 +98,11 @@ class Prose:
         ]
 
     def _worded(self, name: str, placed: Placed) -> Phrase:
-        w = self.at(f"variable/{name}", placed.scope)
+        w = self.at(Subject(Kind.VARIABLE, name), placed.scope)
         return derivation(placed.derivation, self.dataset.columns[name].type, w)
 
 
 def template_names(templates: list[Template]) -> Phrase:
-    return joined((Name(template.id, f"template/{template.id}") for template in templates), ", ")
+    return joined(
+        (Name(template.id, Subject(Kind.TEMPLATE, template.id)) for template in templates), ", "
+    )

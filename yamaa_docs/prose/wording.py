@@ -6,12 +6,13 @@ from typing import Any, Self
 
 from yamaa_docs.prose.conventions import Convention
 from yamaa_docs.prose.phrase import Exact, Name, Phrase, paragraph, say, value
+from yamaa_docs.spec.analysis.reads import Reads
+from yamaa_docs.spec.analysis.scopes import Scope
+from yamaa_docs.spec.analysis.types import Types
 from yamaa_docs.spec.fields import Fields, NoWordsError, as_written
 from yamaa_docs.spec.model import SELF, Data, Dataset, Lookup
 from yamaa_docs.spec.parser import ExpressionError, Ref, Scalar, reference
-from yamaa_docs.spec.reads import Reads
-from yamaa_docs.spec.scopes import Scope
-from yamaa_docs.spec.types import Types
+from yamaa_docs.spec.subjects import Kind, Subject
 
 
 @dataclass
@@ -25,7 +26,7 @@ class Ledger:
     # Long recodes by ID, for the Codelists sheet.
     recodes: dict[str, Data] = field(default_factory=dict)
     # Warnings, each with the subject that it concerns.
-    faults: dict[tuple[str, str], None] = field(default_factory=dict)
+    faults: dict[tuple[Subject, str], None] = field(default_factory=dict)
 
 
 @dataclass(frozen=True)
@@ -39,7 +40,7 @@ class Wording:
     """
 
     ledger: Ledger
-    subject: str
+    subject: Subject
     scope: Scope
     derive: Callable[[Any, "Wording"], Phrase]
     looking_at: str | None = None
@@ -98,7 +99,9 @@ class Wording:
         """An input or a lookup, by its name."""
         if name == SELF:
             return Name(self.dataset.domain)
-        return Name(name, f"{'lookup' if name in self.dataset.lookups else 'input'}/{name}")
+        return Name(
+            name, Subject(Kind.LOOKUP if name in self.dataset.lookups else Kind.INPUT, name)
+        )
 
     def unworded(self, written: str) -> Phrase:
         self.warn(
@@ -126,7 +129,7 @@ class Wording:
 
     def _column(self, name: str) -> Phrase:
         if name in self.dataset.columns:
-            return (Name(name, f"variable/{name}"),)
+            return (Name(name, Subject(Kind.VARIABLE, name)),)
         self.warn(
             f"{name} is not a variable of this dataset, so the run will fail. Declare it, put its "
             "input's name before it, or write it in single quotes if it is text."
@@ -139,7 +142,7 @@ class Wording:
         source = ref.dataset or lookup.dataset
         if source == lookup.dataset and ref.name in lookup.derivations and not lookup.paired_with:
             prefix = "" if source == SELF else f"{source}."
-            return (Name(prefix + ref.name, f"lookup/{lookup.id}"),)
+            return (Name(prefix + ref.name, Subject(Kind.LOOKUP, lookup.id)),)
         if source in (lookup.dataset, lookup.paired_with):
             return self.field(source, ref.name)
         if source in self.dataset.lookups and source not in self._drivers:

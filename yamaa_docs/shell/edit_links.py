@@ -8,9 +8,9 @@ from mkdocs.config.defaults import MkDocsConfig
 from mkdocs.structure.files import File
 from mkdocs.structure.pages import Page
 
-from yamaa_docs.render.site.hosts import usual_edit_uri
-from yamaa_docs.support.git import repository_of
+from yamaa_docs.site.hosts import usual_edit_uri
 from yamaa_docs.support.problems import relative
+from yamaa_docs.support.repository import repository_of
 
 _PROBE = "yamaa-docs-probe/file.yaml"
 

@@ -8,9 +8,9 @@ from yamaa_docs.simplify import terms as t
 from yamaa_docs.simplify.knowledge import HANDLERS
 from yamaa_docs.simplify.places import At, Reader
 from yamaa_docs.simplify.terms import MISSING, Const, Term
+from yamaa_docs.spec.analysis.names import OPERANDS, PLACEHOLDER
 from yamaa_docs.spec.fields import Fields, NoWordsError
 from yamaa_docs.spec.model import WINDOWS, Operation
-from yamaa_docs.spec.names import OPERANDS, PLACEHOLDER
 from yamaa_docs.spec.parser import reference
 
 

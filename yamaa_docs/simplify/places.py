@@ -7,9 +7,9 @@ from typing import Any, Protocol, Self
 from yamaa_docs.simplify import terms as t
 from yamaa_docs.simplify.knowledge import UNKNOWN
 from yamaa_docs.simplify.terms import Term
+from yamaa_docs.spec.analysis.scopes import Scope
 from yamaa_docs.spec.model import SELF, Dataset, Template
 from yamaa_docs.spec.parser import Ref
-from yamaa_docs.spec.scopes import Scope
 
 
 @dataclass(frozen=True)

@@ -13,6 +13,8 @@ from yamaa_docs.simplify.places import At, stored_field
 from yamaa_docs.simplify.rewrites import simplest
 from yamaa_docs.simplify.terms import Term
 from yamaa_docs.spec import parser
+from yamaa_docs.spec.analysis.reads import reads_of
+from yamaa_docs.spec.analysis.scopes import Scope, Stage, scope_in
 from yamaa_docs.spec.fields import Fields, NoWordsError, as_written
 from yamaa_docs.spec.model import (
     SELF,
@@ -25,8 +27,6 @@ from yamaa_docs.spec.model import (
     expression,
 )
 from yamaa_docs.spec.parser import Ref
-from yamaa_docs.spec.reads import reads_of
-from yamaa_docs.spec.scopes import Scope, Stage, scope_in
 
 # A working variable with more steps than this keeps its name, so that no rule outgrows its spec.
 MOST_PARTS, MOST_DEPTH = 400, 40

@@ -6,11 +6,11 @@ from yamaa_docs.simplify import terms as t
 from yamaa_docs.simplify.knowledge import REDUCERS
 from yamaa_docs.simplify.places import At, Reader, stored_field
 from yamaa_docs.simplify.terms import MISSING, Among, Const, Term, apply
+from yamaa_docs.spec.analysis.names import Names, key_pairs
+from yamaa_docs.spec.analysis.scopes import Stage
 from yamaa_docs.spec.fields import Fields, NoWordsError
 from yamaa_docs.spec.model import SELF, Data, Lookup
-from yamaa_docs.spec.names import Names, key_pairs
 from yamaa_docs.spec.parser import Apply, Node, Ref, parse, reference
-from yamaa_docs.spec.scopes import Stage
 
 _KEEP = {None: None, "first": "first", "last": "last"}
 _ODM_LEVELS = {"event": "StudyEventOID", "form": "FormOID", "item_group": "ItemGroupOID"}

@@ -11,8 +11,8 @@ from enum import Enum, auto
 from typing import Any, Self, dataclass_transform
 from weakref import WeakValueDictionary
 
+from yamaa_docs.spec.analysis.scopes import Stage
 from yamaa_docs.spec.parser import Scalar
-from yamaa_docs.spec.scopes import Stage
 
 _KNOWN: WeakValueDictionary[tuple[Any, ...], Any] = WeakValueDictionary()
 

@@ -1,1 +1,1 @@
-"""Finding specs, and reading them through the engine into a model."""
+"""Reading specs through the engine into a model."""

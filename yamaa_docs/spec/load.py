@@ -20,6 +20,7 @@ from yamaa_docs.spec.project import Project, read_project
 from yamaa_docs.spec.references import dependencies, from_disk, function_code, top_level
 from yamaa_docs.spec.remedies import problem_of
 from yamaa_docs.spec.shape import is_well_formed
+from yamaa_docs.spec.subjects import Kind, Subject
 from yamaa_docs.spec.yamlfile import list_in, mapping_in, read_yaml
 from yamaa_docs.support.cache import Cache, key_of
 from yamaa_docs.support.files import is_inside
@@ -67,7 +68,7 @@ class Loaded:
     issues: list[engine.Issue]
     layers: list[Path]
     resources: list[Resource]
-    places: dict[str, Place]
+    places: dict[Subject, Place]
     first_digest: str = ""
     study: str = ""
 
@@ -80,7 +81,7 @@ class Loaded:
             [engine.Issue(*issue) for issue in stored["issues"]],
             [Path(layer) for layer in stored["layers"]],
             [Resource(*resource) for resource in stored["resources"]],
-            {subject: Place(*place) for subject, place in stored["places"].items()},
+            {Subject(Kind(k), name): Place(*place) for (k, name), place in stored["places"]},
             stored["first_digest"],
             stored["study"],
         )
@@ -99,7 +100,7 @@ class Loaded:
     def files(self, role: str) -> dict[str, Path]:
         return {r.name: Path(r.path) for r in self.resources if r.role == role}
 
-    def place(self, subject: str) -> Place:
+    def place(self, subject: Subject) -> Place:
         return self.places.get(subject) or Place(str(self.entry.path), 1)
 
 
@@ -221,7 +222,7 @@ def _read(entry: Entry, check: bool = True) -> dict[str, Any]:
         "issues": issues,
         "layers": resolved.layers,
         "resources": _resources(resolved),
-        "places": find_places(resolved) if defined else {},
+        "places": list(find_places(resolved).items()) if defined else [],
     }
 
 

@@ -5,6 +5,7 @@ from pathlib import Path
 from typing import Any, NamedTuple
 
 from yamaa_docs.spec.engine import Resolved
+from yamaa_docs.spec.subjects import Kind, Subject
 from yamaa_docs.spec.yamlfile import Lined, list_in, read_yaml, texts_in
 
 
@@ -13,30 +14,29 @@ class Place(NamedTuple):
     line: int
 
 
-def find_places(resolved: Resolved) -> dict[str, Place]:
-    """Keyed like `variable/AGE`, `template/title`, `lookup/FIRST`, `input/DM` or `field/keys`."""
+def find_places(resolved: Resolved) -> dict[Subject, Place]:
     lines_of = functools.cache(lambda file: _lines(read_yaml(Path(file))))
-    places: dict[str, Place] = {}
+    places: dict[Subject, Place] = {}
     for layer in resolved.layers:
         places |= {subject: Place(layer, line) for subject, line in lines_of(layer).items()}
     # A later layer may only relabel a variable; the one that derives it is the one to edit.
     for index, column in enumerate(resolved.spec["columns"]):
         origin = resolved.declared_in.get(f"/columns/{index}/derivation/value", {})
-        file, subject = origin.get("declaring_source"), f"variable/{column['name']}"
+        file, subject = origin.get("declaring_source"), Subject(Kind.VARIABLE, column["name"])
         if file in resolved.layers and subject in lines_of(file):
             places[subject] = Place(file, lines_of(file)[subject])
     return places
 
 
-def _lines(layer: Any) -> dict[str, int]:
-    lines = {f"field/{name}": line for name, line in layer.lines.items()}
+def _lines(layer: Any) -> dict[Subject, int]:
+    lines = {Subject(Kind.FIELD, name): line for name, line in layer.lines.items()}
     if isinstance(layer.get("input"), Lined):
-        lines |= {f"input/{name}": line for name, line in layer["input"].lines.items()}
+        lines |= {Subject(Kind.INPUT, name): line for name, line in layer["input"].lines.items()}
     for column in list_in(layer.get("columns")):
         if "name" in column:
-            lines[f"variable/{column['name']}"] = column.lines["name"]
+            lines[Subject(Kind.VARIABLE, column["name"])] = column.lines["name"]
         for name in texts_in(column.get("copy", {}).get("columns")):
-            lines[f"variable/{name}"] = column.lines["copy"]
-    for kind, field in (("template", "rows"), ("lookup", "intermediates")):
-        lines |= {f"{kind}/{item['id']}": item.lines["id"] for item in list_in(layer.get(field))}
+            lines[Subject(Kind.VARIABLE, name)] = column.lines["copy"]
+    for kind, field in ((Kind.TEMPLATE, "rows"), (Kind.LOOKUP, "intermediates")):
+        lines |= {Subject(kind, item["id"]): item.lines["id"] for item in list_in(layer.get(field))}
     return lines

@@ -20,3 +20,7 @@ class Kind(StrEnum):
 class Subject(NamedTuple):
     kind: Kind
     name: str = ""
+
+    def __str__(self) -> str:
+        """As a row's ID spells it."""
+        return f"{self.kind}/{self.name}"

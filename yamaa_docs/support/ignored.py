@@ -6,8 +6,8 @@ import unicodedata
 from collections.abc import Callable, Iterator
 from pathlib import Path
 
-from yamaa_docs.support.git import ask_git, repository_of
 from yamaa_docs.support.problems import InputError, relative
+from yamaa_docs.support.repository import ask_git, repository_of
 
 _LIST = ("ls-files", "-z", "--others", "--ignored", "--exclude-standard", "--directory")
 

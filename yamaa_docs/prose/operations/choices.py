@@ -24,6 +24,7 @@ from yamaa_docs.prose.wording import Wording
 from yamaa_docs.spec.fields import Fields
 from yamaa_docs.spec.model import Data, Operation, expression
 from yamaa_docs.spec.parser import Apply, Ref, parse, walk
+from yamaa_docs.spec.subjects import Kind, Subject
 from yamaa_docs.support.counting import counted
 
 LONGEST_RECODE_IN_PLACE = 12
@@ -86,7 +87,9 @@ def mapping(op: Fields, w: Wording) -> Phrase:
     if len(table) > LONGEST_RECODE_IN_PLACE and not w.ledger.recodes_in_place:
         name = _table_name(table, w)
         size = counted(len(table), "value")
-        listed = say(" by table ", Name(name, f"codelist/{name}"), f" ({size}, under Codelists)")
+        listed = say(
+            " by table ", Name(name, Subject(Kind.CODELIST, name)), f" ({size}, under Codelists)"
+        )
     else:
         pairs = [say(w.value(old), " → ", w.value(new)) for old, new in table.items()]
         listed = say(":", _inline_or_listed(pairs))
@@ -106,7 +109,7 @@ def _table_name(table: Data, w: Wording) -> str:
     for name, known in recodes.items():
         if known == table and repr(known) == repr(table):
             return name
-    stem = f"RECODE.{w.subject.partition('/')[2]}"
+    stem = f"RECODE.{w.subject.name}"
     name = next(n for i in count(1) if (n := stem if i == 1 else f"{stem}.{i}") not in recodes)
     recodes[name] = table
     return name

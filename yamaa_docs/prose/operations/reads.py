@@ -6,11 +6,11 @@ from yamaa_docs.prose.conventions import Convention
 from yamaa_docs.prose.expressions import term
 from yamaa_docs.prose.phrase import Exact, Phrase, all_of, joined, one_of, paragraph, say, sentence
 from yamaa_docs.prose.wording import Wording
+from yamaa_docs.spec.analysis.names import Names
+from yamaa_docs.spec.analysis.scopes import Stage
 from yamaa_docs.spec.fields import Fields, NoWordsError
 from yamaa_docs.spec.model import Operation, expression
-from yamaa_docs.spec.names import Names
 from yamaa_docs.spec.parser import reference
-from yamaa_docs.spec.scopes import Stage
 
 _ODM_LEVELS = {"event": "StudyEventOID", "form": "FormOID", "item_group": "ItemGroupOID"}
 _ODM_OCCURRENCE = (

@@ -6,8 +6,8 @@ from yamaa_docs.prose.derivations import typed_field
 from yamaa_docs.prose.expressions import REDUCERS, Vocabulary, term
 from yamaa_docs.prose.phrase import Name, Phrase, all_of, bullets, number, paragraph, say
 from yamaa_docs.prose.wording import Wording
+from yamaa_docs.spec.analysis.names import Names, key_pairs
 from yamaa_docs.spec.fields import Fields
-from yamaa_docs.spec.names import Names, key_pairs
 from yamaa_docs.spec.parser import Apply, Ref, parse, walk
 
 _QUANTILES = (

@@ -5,8 +5,8 @@ from yamaa_docs.prose.conventions import Convention
 from yamaa_docs.prose.expressions import pattern
 from yamaa_docs.prose.phrase import Phrase, all_of, one_of, paragraph, say
 from yamaa_docs.prose.wording import Wording
+from yamaa_docs.spec.analysis.names import PLACEHOLDER
 from yamaa_docs.spec.fields import Fields
-from yamaa_docs.spec.names import PLACEHOLDER
 from yamaa_docs.support.counting import counted
 
 _PROPER_DELIMITERS = " /-(.\t"

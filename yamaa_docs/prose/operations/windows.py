@@ -5,8 +5,8 @@ from yamaa_docs.prose.conditions import condition
 from yamaa_docs.prose.conventions import Convention
 from yamaa_docs.prose.phrase import Phrase, Words, all_of, paragraph, say
 from yamaa_docs.prose.wording import Wording
+from yamaa_docs.spec.analysis.scopes import Stage
 from yamaa_docs.spec.fields import Fields
-from yamaa_docs.spec.scopes import Stage
 from yamaa_docs.support.counting import counted
 
 _TIES = {

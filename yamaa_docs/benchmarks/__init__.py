@@ -1,0 +1,1 @@
+"""A benchmark's folder, its run and its tables."""

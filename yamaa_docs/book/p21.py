@@ -1,0 +1,306 @@
+"""The sheets of a Pinnacle 21 specification, in its Define-XML 2.1 layout.
+
+Readers such as metacore find sheets and columns by pattern, so nothing may be added to them.
+"""
+
+import functools
+import re
+from collections.abc import Callable
+from typing import Any
+
+from yamaa_docs.book.codelists import term_text, terminology
+from yamaa_docs.book.sheet import Sheet
+from yamaa_docs.book.variables import rule_where
+from yamaa_docs.prose.origins import inferred_origins
+from yamaa_docs.prose.phrase import Phrase, plain, printable
+from yamaa_docs.prose.standalone import standalone
+from yamaa_docs.prose.variables import Prose
+from yamaa_docs.spec.model import Column, Data, Dataset, Operation, expression
+from yamaa_docs.spec.parser import Constant, Ref
+from yamaa_docs.spec.project import Project
+from yamaa_docs.spec.subjects import Kind, Subject
+
+_HEADERS = {
+    "Define": "Attribute, Value",
+    "Datasets": "Dataset, Label, Class, SubClass, Structure, Key Variables, Standard, Has No Data, "
+    "Repeating, Reference Data, Comment, Developer Notes",
+    "Variables": "Order, Dataset, Variable, Label, Data Type, Length, Significant Digits, Format, "
+    "Mandatory, Assigned Value, Codelist, Common, Origin, Source, Pages, Method, Predecessor, "
+    "Role, Has No Data, Comment, Developer Notes",
+    "ValueLevel": "Order, Dataset, Variable, Where Clause, Label, Data Type, Length, Significant "
+    "Digits, Format, Mandatory, Assigned Value, Codelist, Origin, Source, Pages, Method, "
+    "Predecessor, Comment, Developer Notes",
+    "Codelists": "ID, Name, NCI Codelist Code, Data Type, Terminology, Comment, Order, Term, NCI "
+    "Term Code, Decoded Value",
+    "Dictionaries": "ID, Name, Data Type, Dictionary, Version",
+    "Methods": "ID, Name, Type, Description, Expression Context, Expression Code, Document, Pages",
+    "Comments": "ID, Description, Document, Pages",
+    "Documents": "ID, Title, Href",
+}
+_ADAM_HEADERS = {
+    "Analysis Displays": "ID, Title, Document, Pages",
+    "Analysis Results": "Display, ID, Description, Variables, Reason, Purpose, Selection Criteria, "
+    "Join Comment, Documentation, Documentation Refs, Programming Context, Programming Code, "
+    "Programming Document, Pages",
+}
+_FROZEN = {"Variables": 3, "ValueLevel": 3}
+_STANDARD_NAMES = {"SDTM": "SDTM-IG", "SEND": "SEND-IG", "ADaM": "ADaM-IG"}
+_DATA_TYPES = {"str": "text", "int": "integer", "float": "float"}
+_SAS_FORMATS = {"date": "DATE9.", "datetime": "DATETIME20."}
+_YES_NO = {True: "Yes", False: "No", None: ""}
+_INHERITED = (
+    "data_type",
+    "length",
+    "significant_digits",
+    "display_format",
+    "codelist",
+    "core",
+    "mandatory",
+    "origins",
+    "method",
+)
+# Below Excel's 32,767 characters, with room for the pointer to the next part.
+LONGEST_TEXT = 30_000
+
+
+def p21_sheets(model: str, datasets: list[Prose], project: Project | None) -> list[Sheet]:
+    specification = _Specification(model, project)
+    for prose in datasets:
+        specification.add_dataset(prose)
+    return specification.finished()
+
+
+class _Specification:
+    def __init__(self, model: str, project: Project | None) -> None:
+        self.model = model
+        self.project = project
+        self.section = project.section(model) if project else {}
+        self.codelists: dict[str, Data] = {}
+        self.documents = project.documents(model) if project else {}
+        layout = _HEADERS | (_ADAM_HEADERS if model == "ADaM" else {})
+        running = ("Description", "Developer Notes", "Value")
+        self.sheets = {
+            name: Sheet(name, text.split(", "), running, _FROZEN.get(name, 1))
+            for name, text in layout.items()
+        }
+
+    def add(self, name: str, cells: dict[str, Any]) -> None:
+        sheet = self.sheets[name]
+        given = (cells.get(header) for header in sheet.headers)
+        sheet.add(Subject(Kind.DATASET), *("" if cell is None else str(cell) for cell in given))
+
+    def finished(self) -> list[Sheet]:
+        study = self.project.study if self.project else {}
+        about = {
+            "StudyName": study.get("name"),
+            "StudyDescription": study.get("description"),
+            "ProtocolName": study.get("protocol_name"),
+            "StandardName": _STANDARD_NAMES[self.model],
+            "StandardVersion": self.standard(None).get("version"),
+            "Language": self.section.get("xml_lang", "en"),
+        }
+        for attribute, text in about.items():
+            self.add("Define", {"Attribute": attribute, "Value": text})
+        for codelist in self.codelists.values():
+            self.add_codelist(codelist)
+        for name, document in self.documents.items():
+            self.add(
+                "Documents", {"ID": name, "Title": document["title"], "Href": document["link"]}
+            )
+        return list(self.sheets.values())
+
+    def standard(self, name: str | None) -> Data:
+        return next((s for s in self.section.get("standards", []) if name in (None, s["name"])), {})
+
+    def add_dataset(self, prose: Prose) -> None:
+        dataset = prose.dataset
+        given, standard = dataset.submission, self.standard(dataset.submission.get("standard"))
+        self.codelists |= dataset.codelists
+        self.add(
+            "Datasets",
+            {
+                "Dataset": dataset.domain,
+                **{
+                    title: given.get(title.lower())
+                    for title in ("Label", "Class", "SubClass", "Structure")
+                },
+                "Key Variables": ", ".join(dataset.keys),
+                "Standard": f"{standard['name']} {standard['version']}" if standard else None,
+                "Has No Data": _YES_NO[given.get("has_no_data")],
+                "Repeating": _YES_NO[given.get("repeating")],
+                "Reference Data": _YES_NO[given.get("reference_data")],
+                "Comment": self.comment(dataset.domain, given.get("comment"), ""),
+            },
+        )
+        for order, column in enumerate(dataset.output_columns, 1):
+            self.add_variable(order, column, prose)
+
+    def add_variable(self, order: int, column: Column, prose: Prose) -> None:
+        name, given = column.name, column.submission
+        identity = f"{prose.dataset.domain}.{name}"
+        cells = self.item(identity, column, given, prose, lambda p: p.rule(name))
+        self.add("Variables", cells | {"Order": order, "Role": given.get("role")})
+        for position, entry in enumerate(given.get("value_level", []), 1):
+            own = {field: given[field] for field in _INHERITED if field in given} | entry
+            rule = functools.partial(rule_where, name, entry["where"])
+            cells = self.item(f"{identity}.{entry['id']}", column, own, prose, rule)
+            self.add(
+                "ValueLevel", cells | {"Order": position, "Where Clause": _where(entry["where"])}
+            )
+
+    def item(
+        self,
+        identity: str,
+        column: Column,
+        given: Data,
+        prose: Prose,
+        rule: Callable[[Prose], Phrase],
+    ) -> dict[str, Any]:
+        """The cells that a variable and a value-level entry have in common."""
+        dataset = prose.dataset
+        origin, *further = given.get("origins") or [{}]
+        constant = _constant(column, prose)
+        is_assigned = constant is not None and origin.get("type", "Assigned") == "Assigned"
+        generated = plain(standalone(rule, prose))
+        if constant and constant.value is not None:
+            generated = f"Set to {generated}"
+        has_method = "method" in given or _is_computed(column, prose)
+        inferred = [] if origin else inferred_origins(column.name, prose)
+        notes = [
+            f"Origin {', '.join(inferred)} (inferred)." if inferred else "",
+            *(f"Also origin {o['type']} {o.get('source', '')}".strip() + "." for o in further),
+            origin.get("description", "") if origin.get("type") != "Predecessor" else "",
+            generated if "method" in given or not has_method else "",
+        ]
+        is_sponsors = self.model == "ADaM" and origin.get("type", "Predecessor") != "Predecessor"
+        assigned = term_text(constant.value) if constant and is_assigned else ""
+        return _representation(column, given, dataset) | {
+            "Dataset": dataset.domain,
+            "Variable": column.name,
+            "Label": given.get("label", column.label),
+            "Mandatory": _YES_NO[_mandatory(column, given, dataset)],
+            "Assigned Value": assigned,
+            "Codelist": given.get("codelist"),
+            "Origin": origin.get("type"),
+            "Source": "Sponsor" if is_sponsors else origin.get("source"),
+            "Pages": self.citation(origin)["Pages"],
+            "Method": self.method(identity, given.get("method"), generated) if has_method else "",
+            "Predecessor": origin.get("description") if origin.get("type") == "Predecessor" else "",
+            # metacore ignores Assigned Value, and reads the value from the comment.
+            "Comment": self.comment(identity, given.get("comment"), assigned and generated),
+            "Developer Notes": self.fitted(f"{identity}.NOTES", "\n".join(filter(None, notes))),
+        }
+
+    def method(self, identity: str, authored: Any, generated: str) -> str:
+        given: Data = {"description": authored} if isinstance(authored, str) else authored or {}
+        code = given.get("expression", {})
+        self.add(
+            "Methods",
+            self.citation(given)
+            | {
+                "ID": f"MT.{identity}",
+                "Name": given.get("name", f"Algorithm to derive {identity}"),
+                "Type": given.get("type", "Computation"),
+                "Description": self.fitted(
+                    f"{identity}.METHOD", given.get("description", generated)
+                ),
+                "Expression Context": code.get("context"),
+                "Expression Code": self.fitted(f"{identity}.CODE", code.get("code", "")),
+            },
+        )
+        return f"MT.{identity}"
+
+    def comment(self, identity: str, authored: Any, generated: str) -> str:
+        given = {"text": authored} if isinstance(authored, str) else authored or {}
+        text = "\n".join(filter(None, [given.get("text", "").strip(), generated]))
+        if not text:
+            return ""
+        description = self.fitted(f"{identity}.MORE", text)
+        self.add(
+            "Comments", self.citation(given) | {"ID": f"COM.{identity}", "Description": description}
+        )
+        return f"COM.{identity}"
+
+    def fitted(self, identity: str, text: str) -> str:
+        """Text that fits a cell. The rest goes into further comments, which it points to."""
+        text = printable(text)
+        parts = [text[start : start + LONGEST_TEXT] for start in range(0, len(text), LONGEST_TEXT)]
+        for number in range(1, len(parts)):
+            parts[number - 1] += f"\n(Continued in comment COM.{identity}.{number}.)"
+        for number, part in enumerate(parts[1:], 1):
+            self.add("Comments", {"ID": f"COM.{identity}.{number}", "Description": part})
+        return parts[0].strip() if parts else ""
+
+    def citation(self, holder: Data) -> dict[str, Any]:
+        """The layout has room for one document: the first that the project defines."""
+        cited = ({"document": d} if isinstance(d, str) else d for d in holder.get("documents", []))
+        first: Data = next((d for d in cited if d["document"] in self.documents), {})
+        return {"Document": first.get("document"), "Pages": first.get("pages", {}).get("refs")}
+
+    def add_codelist(self, codelist: Data) -> None:
+        shared = {
+            "ID": codelist["id"],
+            "Name": codelist["name"],
+            "Data Type": codelist["data_type"],
+        }
+        if external := codelist.get("external"):
+            self.add(
+                "Dictionaries",
+                shared | {"Dictionary": external["dictionary"], "Version": external["version"]},
+            )
+        shared |= {"NCI Codelist Code": codelist.get("alias"), "Terminology": terminology(codelist)}
+        for order, item in enumerate(codelist.get("items", []), 1):
+            term = {"Term": term_text(item["value"]), "NCI Term Code": item.get("alias")}
+            self.add(
+                "Codelists", shared | term | {"Order": order, "Decoded Value": item.get("decode")}
+            )
+
+
+def _representation(column: Column, given: Data, dataset: Dataset) -> dict[str, Any]:
+    """With the defaults that the engine applies when it writes define.xml."""
+    is_sas_date = dataset.model == "ADaM" and column.type in _SAS_FORMATS
+    data_type = given.get(
+        "data_type", "integer" if is_sas_date else _DATA_TYPES.get(column.type, column.type)
+    )
+    is_sas_date = is_sas_date and data_type == "integer"
+    length = given.get("length", 8 if is_sas_date else column.length)
+    return {
+        "Data Type": data_type,
+        "Length": length if data_type in _DATA_TYPES.values() else None,
+        "Significant Digits": given.get("significant_digits") if data_type == "float" else None,
+        "Format": given.get("display_format", _SAS_FORMATS[column.type] if is_sas_date else None),
+    }
+
+
+def _mandatory(column: Column, given: Data, dataset: Dataset) -> bool | None:
+    if column.name in dataset.keys or "mandatory" in given:
+        return bool(given.get("mandatory", True))
+    return given["core"] == "Req" if "core" in given and dataset.model != "ADaM" else None
+
+
+def _constant(column: Column, prose: Prose) -> Constant | None:
+    first, *rest = (expression(p.derivation["value"]) for p in prose.reads.placed(column.name))
+    return first if isinstance(first, Constant) and all(node == first for node in rest) else None
+
+
+def _is_computed(column: Column, prose: Prose) -> bool:
+    """Anything but one constant, or one field or item of an input taken as it is."""
+    first, *rest = (expression(p.derivation["value"]) for p in prose.reads.placed(column.name))
+    if any(node != first for node in rest):
+        return True
+    if isinstance(first, Operation):
+        return first.name != "odm"
+    return not (
+        isinstance(first, Constant)
+        or (isinstance(first, Ref) and first.dataset in prose.dataset.inputs)
+    )
+
+
+def _where(where: Data) -> str:
+    tests = []
+    for name, test in where.items():
+        values = [f'"{v}"' if re.search(r"[,()]| and ", v) else v for v in test["values"]]
+        comparator = test.get("comparator", "EQ" if len(values) == 1 else "IN")
+        listed = values[0] if comparator in ("EQ", "NE") else f"({', '.join(values)})"
+        tests.append(f"{name} {comparator} {listed}")
+    return " and ".join(tests)

@@ -1,0 +1,1 @@
+"""Drawing a book as workbooks, HTML, Markdown and JSON."""

@@ -1,0 +1,341 @@
+"""Writing tabs of phrases as a workbook in which all text is text, and all of it shows."""
+
+import functools
+import io
+import re
+from collections.abc import Callable, Iterator
+from dataclasses import dataclass, field
+from datetime import datetime
+from typing import Any, NamedTuple
+
+import xlsxwriter
+from xlsxwriter.worksheet import Worksheet
+
+from yamaa_docs.formats.xlsx.measure import split_to_fit, text_width, widest_word, wrapped_lines
+from yamaa_docs.prose.phrase import Exact, Name, Phrase, lines, printable
+from yamaa_docs.roundtrip import marks
+from yamaa_docs.roundtrip.marks import CHECK_HEADER, REVIEW_HEADERS
+
+LINE_POINTS, PADDING_POINTS, MOST_POINTS = 13.2, 4, 409
+MOST_LINES = int((MOST_POINTS - PADDING_POINTS) / LINE_POINTS)
+REVIEW_WIDTHS = (36, 28, 11, 8, 30)
+PROSE_WIDTH, OTHER_WIDTH = 85, 30
+# A tab is narrowed towards the first width. Past the second, A4 would make the print too small.
+PAGE_WIDTH, WIDEST_ON_A4 = 175, 215
+A3, A4 = 8, 9
+
+# A new colour also goes into `marks.COLOURS`, or it would be read as a reviewer's.
+_FONT = {"font_name": "Calibri", "font_size": 10}
+_CELL = _FONT | {"text_wrap": True, "valign": "top", "align": "left", "num_format": "@"}
+_RULED = _CELL | {"border": 1, "border_color": "#BFC7D1"}
+# Sections below a table fill few of its columns, and a full grid would be mostly empty boxes.
+_LINED = _CELL | {"bottom": 1, "bottom_color": "#BFC7D1"}
+_LINK = {"font_color": "#0B57D0", "underline": 1}
+_STYLES: dict[str, dict[str, Any]] = {
+    "body": _RULED,
+    "entry": _LINED,
+    "header": _RULED | {"bold": True, "font_color": "#FFFFFF", "bg_color": "#1F3A5F"},
+    "section": _LINED | {"bold": True, "font_color": "#1F3A5F", "bg_color": "#DCE6F2"},
+    "title": _FONT | {"bold": True, "font_size": 16, "font_color": "#1F3A5F", "valign": "vcenter"},
+    "note": _FONT,
+    "body link": _RULED | _LINK,
+    "note link": _FONT | _LINK,
+    "review": _RULED | {"bg_color": "#FFFBEB"},
+    "review header": _RULED | {"bold": True, "bg_color": "#FDE9A9"},
+}
+_FONTS: dict[str, dict[str, Any]] = {
+    "plain": {},
+    "name": {"bold": True},
+    "exact": {"font_color": "#0B6B3A"},
+    "removed": {"font_color": "#B3261E", "font_strikeout": True},
+    "added": {"font_color": "#0B57D0", "underline": 1},
+}
+_STYLES |= {name: _FONT | font for name, font in _FONTS.items()}
+_STYLES |= {
+    f"{style} {name}": _STYLES[style] | font
+    for style in ("body", "entry")
+    for name, font in _FONTS.items()
+}
+# Lines that run on across the columns, with their height in lines.
+_UNWRAPPED = {"title": 2, "note": 1}
+
+# Runs of text, each with the name of its font.
+type Runs = list[tuple[str, str]]
+
+
+class Line(NamedTuple):
+    """One row. Its first cell may `link` to a tab by name, or to a line of its own tab."""
+
+    cells: list[Runs]
+    style: str = "body"
+    mark: marks.Mark | None = None
+    link: str | int | None = None
+
+
+@dataclass
+class Tab:
+    """`header` is the index of the line that is frozen, filtered and repeated in print, and
+    `filtered` that of the last line under it, if other sections follow.
+
+    The first `frozen` columns name a row, and `prose` are those of running text. A tab that is
+    `reviewable` gets columns for comments. One that is not `splittable` keeps each line to one row.
+    """
+
+    name: str
+    lines: list[Line]
+    prose: set[int] = field(default_factory=set)
+    header: int | None = 0
+    filtered: int | None = None
+    frozen: int = 1
+    reviewable: bool = False
+    splittable: bool = True
+    least_width: float = 4
+
+
+def runs_of(phrase: Phrase) -> Runs:
+    if len(phrase) == 1 and isinstance(phrase[0], str):
+        return [("plain", printable(phrase[0]))]
+    runs: Runs = []
+    for number, line in enumerate(lines(phrase)):
+        for part in ("\n" * bool(number) + line.indent, *line.parts):
+            font = (
+                "name"
+                if isinstance(part, Name)
+                else "exact"
+                if isinstance(part, Exact)
+                else "plain"
+            )
+            text = printable(part if isinstance(part, str) else part.text)
+            if runs and runs[-1][0] == font:
+                runs[-1] = font, runs[-1][1] + text
+            elif text:
+                runs.append((font, text))
+    return runs
+
+
+def write_workbook(tabs: list[Tab], title: str, footer: str) -> bytes:
+    content = io.BytesIO()
+    book = xlsxwriter.Workbook(content, {"in_memory": True})
+    book.set_properties(
+        {"title": printable(title)[:250], "author": "yamaa-docs", "created": datetime(2000, 1, 1)}
+    )
+    # Each format is made when it is first used.
+    styles = functools.cache(lambda name: book.add_format(_STYLES[name]))
+    for tab in tabs:
+        _TabWriter(book.add_worksheet(tab.name, _GrowingRows), tab, styles).write(title, footer)
+    book.close()
+    return content.getvalue()
+
+
+def tab_names(wanted: list[str], taken: tuple[str, ...] = ()) -> list[str]:
+    """Names that Excel allows: unique in any case, at most 31 characters, and not History."""
+    used, names = {"history", *(name.lower() for name in taken)}, []
+    for name in wanted:
+        stem = re.sub(r"[\[\]:*?/\\']", " ", name).strip()
+        name, number = stem[:31], 1
+        while name.lower() in used:
+            number += 1
+            name = f"{stem[: 30 - len(str(number))]} {number}"
+        used.add(name.lower())
+        names.append(name)
+    return names
+
+
+class _GrowingRows(Worksheet):  # type: ignore[misc]
+    """Heights are written as if fitted, so that a row grows with a comment or after a sort.
+
+    XlsxWriter has no setting for this: it marks every height as one that must be kept.
+    """
+
+    def _xml_start_tag_unencoded(self, tag: str, attributes: list[tuple[str, Any]]) -> None:
+        super()._xml_start_tag_unencoded(tag, [a for a in attributes if a[0] != "customHeight"])
+
+
+class _Row(NamedTuple):
+    """A line, or one part of a line that is too tall for a row. `height` counts lines of text."""
+
+    line: Line
+    cells: list[Runs]
+    texts: list[str]
+    height: int
+
+
+class _TabWriter:
+    def __init__(self, sheet: Any, tab: Tab, styles: Callable[[str], Any]) -> None:
+        self.sheet, self.tab, self.styles = sheet, tab, styles
+        self.count = max(len(line.cells) for line in tab.lines)
+        self.check_column = self.count + tab.reviewable * REVIEW_HEADERS.index(CHECK_HEADER)
+        self.texts = [_texts(line.cells) for line in tab.lines]
+        self.widths = self.column_widths()
+        self.rows: list[_Row] = []
+        self.last_rows: list[int] = []
+        for line, texts in zip(tab.lines, self.texts, strict=True):
+            self.rows += self.rows_of(line, texts)
+            self.last_rows.append(len(self.rows) - 1)
+
+    def write(self, title: str, footer: str) -> None:
+        sheet, tab = self.sheet, self.tab
+        for index, row in enumerate(self.rows):
+            self.write_row(index, row)
+        marked = [(i, row, row.line.mark) for i, row in enumerate(self.rows) if row.line.mark]
+        for number, (index, row, mark) in enumerate(marked):
+            check = marks.encode(mark, row.texts, number, len(marked))
+            self.write_review_cells(index, row.line.style, check, mark.row_id)
+        widths = [*self.widths, *(REVIEW_WIDTHS if tab.reviewable else [8] if marked else [])]
+        for column, width in enumerate(widths):
+            sheet.set_column(column, column, width, None, {"hidden": column == self.check_column})
+        sheet.hide_gridlines(2)
+        sheet.ignore_errors({"number_stored_as_text": "A1:XFD1048576"})
+        if tab.header is not None:
+            header = self.last_rows[tab.header]
+            sheet.freeze_panes(header + 1, tab.frozen)
+            sheet.autofilter(header, 0, self.last_rows[tab.filtered or -1], len(widths) - 1)
+            sheet.repeat_rows(header)
+        self.set_up_printing(title, footer)
+
+    def set_up_printing(self, title: str, footer: str) -> None:
+        sheet = self.sheet
+        if self.tab.header is None:
+            sheet.set_portrait()
+        else:
+            sheet.set_landscape()
+        sheet.set_paper(A3 if sum(self.widths) > WIDEST_ON_A4 else A4)
+        sheet.fit_to_pages(1, 0)
+        sheet.set_margins(0.4, 0.4, 0.7, 0.7)
+        sheet.print_area(0, 0, len(self.rows) - 1, self.count - 1)
+        sheet.set_header(f"&L{_in_margin(title)}&R&A")
+        sheet.set_footer(f"&L{_in_margin(footer)}&RPage &P of &N")
+
+    def column_widths(self) -> list[float]:
+        """What each column needs, with running text narrowed until the tab suits one page."""
+        least, wanted = [self.tab.least_width] * self.count, [0.0] * self.count
+        for line, texts in zip(self.tab.lines, self.texts, strict=True):
+            for column, text in enumerate(() if line.style in _UNWRAPPED else texts):
+                if line.style in ("header", "section"):
+                    least[column] = max(least[column], widest_word(text) + 1.5)
+                elif len(text) * 1.5 > wanted[column]:
+                    wanted[column] = max(wanted[column], *map(text_width, text.split("\n")))
+        prose = self.tab.prose & set(range(self.count))
+        caps = [PROSE_WIDTH if column in prose else OTHER_WIDTH for column in range(self.count)]
+        widths = [
+            max(low, min(need + 1, cap)) for low, need, cap in zip(least, wanted, caps, strict=True)
+        ]
+        if sum(widths) > PAGE_WIDTH:
+            widths = self.narrowed(widths, least, prose)
+        return [round(width, 1) for width in widths]
+
+    def narrowed(self, widths: list[float], least: list[float], prose: set[int]) -> list[float]:
+        """Names stay whole, and the column with the most text gives up the least."""
+        texts = [
+            " ".join([row[column] for row in self.texts if len(row) > max(column, 1)])
+            for column in range(self.count)
+        ]
+        main = max(prose, key=lambda column: len(texts[column]), default=None)
+        floors = []
+        for column, text in enumerate(texts):
+            if column == main:
+                # A line that cannot go on in another row has only its width to show its text in.
+                floors.append(55.0 if self.tab.splittable else PROSE_WIDTH)
+            elif column in prose:
+                floors.append(22.0)
+            else:
+                floors.append(min(widest_word(text) + 1, OTHER_WIDTH))
+        for cap in (70, 60, 50, 42, 36, 30, 26, 22, 18, 14):
+            if sum(widths) > PAGE_WIDTH:
+                widths = [
+                    max(low, min(width, max(cap, floor)))
+                    for low, width, floor in zip(least, widths, floors, strict=True)
+                ]
+        return widths
+
+    def rows_of(self, line: Line, texts: list[str]) -> Iterator[_Row]:
+        if line.style in _UNWRAPPED:
+            yield _Row(line, line.cells, texts, _UNWRAPPED[line.style])
+            return
+        height = max(map(wrapped_lines, texts, self.widths), default=1)
+        if line.style == "header" and height < 3:
+            height += 1  # Room for the filter buttons.
+        if height <= MOST_LINES or not self.tab.splittable:
+            yield _Row(line, line.cells, texts, height)
+            return
+        pieces = [
+            list(_split(cell, split_to_fit(text, width, MOST_LINES)))
+            for cell, text, width in zip(line.cells, texts, self.widths, strict=False)
+        ]
+        # What names the line is repeated, so that its rows stay together in a sort or a filter.
+        names = [c for c, text in enumerate(texts) if text][: max(self.tab.frozen, 1)]
+        for number in range(max(map(len, pieces))):
+            cells = [parts[number] if number < len(parts) else [] for parts in pieces]
+            for column in (c for c in names if number and not cells[c]):
+                name = texts[column][:40]
+                cells[column] = [("plain", f"{name} (continued)" if column == names[-1] else name)]
+            shown = _texts(cells)
+            yield _Row(line, cells, shown, max(map(wrapped_lines, shown, self.widths)))
+
+    def write_row(self, index: int, row: _Row) -> None:
+        sheet, line = self.sheet, row.line
+        sheet.set_row(index, min(MOST_POINTS, round(row.height * LINE_POINTS + PADDING_POINTS, 1)))
+        for column, runs in enumerate(row.cells):
+            if line.style == "body" and column == self.tab.frozen - 1 and len(runs) == 1:
+                runs = [("name", runs[0][1])]
+            self.write_cell(index, column, runs, line.style)
+        if line.link is not None:
+            if isinstance(line.link, str):
+                target = f"internal:'{line.link}'!A1"
+            else:
+                target = f"internal:'{self.tab.name}'!A{self.last_rows[line.link] + 1}"
+            sheet.write_url(index, 0, target, self.styles(f"{line.style} link"), row.texts[0])
+
+    def write_review_cells(self, index: int, style: str, check: str, row_id: str) -> None:
+        if not self.tab.reviewable or style in _UNWRAPPED:
+            self.sheet.write_string(index, self.check_column, check, self.styles("plain"))
+            return
+        if style == "header":
+            titles = (f"{h} {check}" if h == CHECK_HEADER else h for h in REVIEW_HEADERS)
+            cells = [(title, "review header") for title in titles]
+        elif style == "section":
+            cells = [*[("", style)] * 3, (check, "plain"), ("", style)]
+        else:
+            cells = [*[("", "review")] * 3, (check, "plain"), (row_id, "plain")]
+        for column, (text, name) in enumerate(cells, self.count):
+            self.write_cell(index, column, [("plain", text)] if text else [], name)
+
+    def write_cell(self, row: int, column: int, runs: Runs, style: str) -> None:
+        sheet, styles = self.sheet, self.styles
+        if len(runs) == 1 and runs[0][1].startswith("<r>"):
+            # XlsxWriter would take such text for its own markup, unless it comes in runs.
+            runs = [(runs[0][0], "<"), (runs[0][0], runs[0][1][1:])]
+        if len(runs) == 1 and style in ("body", "entry"):
+            style = f"{style} {runs[0][0]}"
+        if len(runs) > 1:
+            parts = (x for font, text in runs for x in (styles(font), text))
+            sheet.write_rich_string(row, column, *parts, styles(style))
+        elif runs and runs[0][1]:
+            sheet.write_string(row, column, runs[0][1], styles(style))
+        else:
+            sheet.write_blank(row, column, None, styles(style))
+
+
+def _texts(cells: list[Runs]) -> list[str]:
+    return ["".join([text for _, text in runs]) for runs in cells]
+
+
+def _split(runs: Runs, ends: list[int]) -> Iterator[Runs]:
+    """The runs, cut after each of these numbers of characters."""
+    pending, position = list(reversed(runs)), 0
+    for end in ends:
+        piece: Runs = []
+        while pending and position < end:
+            font, text = pending.pop()
+            if rest := text[end - position :]:
+                pending.append((font, rest))
+            piece.append((font, text[: end - position]))
+            position += len(piece[-1][1])
+        if piece and piece[-1][1].endswith("\n"):
+            font, text = piece.pop()
+            piece += [(font, text[:-1])] if text[:-1] else []
+        yield piece
+
+
+def _in_margin(text: str) -> str:
+    return " ".join(printable(text).split())[:110].replace("&", "&&")

@@ -1,1 +1,0 @@
-"""Sheets and documents as workbooks, pages and Markdown. Each format escapes its own text."""

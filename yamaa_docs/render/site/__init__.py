@@ -1,1 +1,0 @@
-"""The pages of the review site. Templates loop and place; they decide nothing."""

@@ -1,0 +1,1 @@
+"""Sign-off records, and the status that they give."""

@@ -1,0 +1,1 @@
+"""Pages, their templates and assets, and the jobs of a build."""

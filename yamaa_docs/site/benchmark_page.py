@@ -1,0 +1,244 @@
+"""A benchmark's page: the task, the data, the verification and the background tabs."""
+
+import json
+import re
+from pathlib import Path
+from typing import Any, NamedTuple
+from urllib.parse import unquote
+
+from markupsafe import Markup
+
+from yamaa_docs.benchmarks.folder import Benchmark
+from yamaa_docs.benchmarks.verify import Verification, load_and_verify
+from yamaa_docs.book.document import Dossier, open_document
+from yamaa_docs.book.revisions import status_lines
+from yamaa_docs.formats.authored import code_html, markdown_html, split_title
+from yamaa_docs.formats.html import escape
+from yamaa_docs.options import Options
+from yamaa_docs.prose.phrase import plain
+from yamaa_docs.review.benchmark_review import BenchmarkReview
+from yamaa_docs.review.signoff import Standing
+from yamaa_docs.site.companions import PROMPT_TIERS, SOLUTION_LANGUAGES, companion_files
+from yamaa_docs.site.dataset_page import PageParts
+from yamaa_docs.site.links import Links
+from yamaa_docs.site.page import Bundle
+from yamaa_docs.site.previews import Previews
+from yamaa_docs.site.views import FileView, decision_summaries, file_view
+from yamaa_docs.spec.load import Entry, Loaded
+from yamaa_docs.support.counting import counted
+from yamaa_docs.support.files import MAX_MARKDOWN_BYTES, normal, read_text
+from yamaa_docs.support.problems import InputError, Problem, relative
+
+_QUESTIONS = (
+    ("The task", "A real study could need this derivation, defined in this way."),
+    (
+        "The inputs and output",
+        "The inputs look like trial data, and the expected output follows from them.",
+    ),
+)
+_NEGATIVE_QUESTIONS = (
+    ("The error", "A programmer could really make this mistake, or meet it in data."),
+    ("The inputs", "The spec and inputs bring about this error, and no other."),
+)
+_CONCERNS_QUESTION = ("The concerns", "The benchmark handles each of these concerns well.")
+_SEARCH_TEXT = 300
+
+
+class Readme(NamedTuple):
+    title: str
+    html: Markup
+    edit: str | None
+
+
+def benchmark_bundle(dossier: Dossier, options: Options) -> Bundle:
+    unit = dossier.unit
+    benchmark = unit.benchmark
+    assert benchmark
+    loaded, verification = load_and_verify(benchmark, options.store, options.run_project_code)
+    pairs = zip(dossier.members, loaded, strict=True)
+    opened = [open_document(member, unit.root, options, one) for member, one in pairs]
+    parts = PageParts(unit, opened, unit.name, options)
+    links, problems = parts.links, dossier.problems(parts.opened)
+    entries = parts.loaded[len(benchmark.others) :]
+    previews = Previews(
+        benchmark, parts.loaded, {v.document.domain: v.prefix for v in parts.views.values()}
+    )
+    is_negative = bool(benchmark.expected_error)
+    # A negative benchmark's inputs may be broken on purpose.
+    problems += [*verification.problems, *([] if is_negative else previews.problems)]
+    readme = _readme(benchmark, links, problems)
+    review = dossier.benchmark_review(parts.loaded)
+    reviewed = review.standing(dossier.reviews, options.approvals)
+    questions = [*(_NEGATIVE_QUESTIONS if is_negative else _QUESTIONS)]
+    questions += [_CONCERNS_QUESTION] if benchmark.concerns else []
+    companions = companion_files(unit, options)
+    prompts = _prompts(companions, unit.root, links, problems)
+    solutions = _solutions(companions, unit.root, links, problems)
+    bundle = parts.bundle(
+        readme.title or benchmark.folder.name,
+        problems,
+        {"benchmark": reviewed.digest},
+        template="benchmark.html",
+        search=escape(f"{unit.name}. {_opening(readme.html)}"),
+        name=benchmark.folder.name,
+        benchmark=benchmark,
+        model=parts.documents[-1].dataset.model if parts.documents else benchmark.model,
+        domain=parts.loaded[-1].domain if parts.loaded else "",
+        readme=readme,
+        previews=previews,
+        verification=verification,
+        refusal=_refusal(verification, benchmark, parts),
+        questions=questions,
+        concerns=[markdown_html(concern) for concern in benchmark.concerns],
+        reviewed=reviewed,
+        decisions=[*map(plain, status_lines(reviewed, [])), *_changed_since(reviewed, review)],
+        prompts=prompts,
+        calls=_calls(benchmark, entries),
+        solutions=solutions,
+    )
+    bundle.is_repeatable = not verification.ran_project_code
+    bundle.summary |= {
+        "model": bundle.summary["model"] or benchmark.model,
+        "lifecycle": benchmark.lifecycle,
+        "verification": verification.outcome,
+        "review": reviewed.status,
+        "review_decisions": decision_summaries(reviewed, []),
+        "is_negative": is_negative,
+    }
+    return bundle
+
+
+def _readme(benchmark: Benchmark, links: Links, problems: list[Problem]) -> Readme:
+    path = benchmark.file("README.md")
+    try:
+        title, text = split_title(read_text(path, MAX_MARKDOWN_BYTES) if path else "")
+    except InputError as error:
+        problems.append(error.problem)
+        title, text = "", ""
+
+    def link_to(written: str) -> str | None:
+        return links.view(normal(benchmark.folder / unquote(written)))
+
+    return Readme(title, markdown_html(text, link_to), links.edit(path) if path else None)
+
+
+def _opening(summary: Markup) -> str:
+    """The first words of the README, which search shows under the page's title."""
+    text = summary.striptags()
+    return text if len(text) <= _SEARCH_TEXT else text[:_SEARCH_TEXT].rpartition(" ")[0] + " …"
+
+
+def _refusal(
+    verification: Verification, benchmark: Benchmark, parts: PageParts
+) -> dict[str, Any] | None:
+    expected, file = verification.expected_refusal, benchmark.expected_error
+    if not (expected and file):
+        return None
+    issue = verification.refusal
+    is_static = expected.get("phase") == "validation"
+    paths, context = expected.get("spec_paths"), expected.get("context")
+    return {
+        "when": "before it reads any data" if is_static else "when it runs on these inputs",
+        "reason": str(expected["condition"]).replace("_", " "),
+        "rule": expected.get("rule"),
+        "paths": paths if isinstance(paths, list) else [],
+        "context": [(k.replace("_", " "), _in_words(v)) for k, v in context.items()]
+        if isinstance(context, dict)
+        else [],
+        "said": issue
+        and parts.sources.problem_view(Problem(issue.file, issue.line, issue.message)),
+        "edit": parts.links.edit(file),
+    }
+
+
+def _in_words(given: object) -> str:
+    if isinstance(given, dict):
+        return ", ".join(f"{name} {_in_words(item)}" for name, item in given.items())
+    if isinstance(given, list):
+        return "; ".join(map(_in_words, given))
+    return "missing" if given is None else str(given)
+
+
+def _changed_since(reviewed: Standing, review: BenchmarkReview) -> list[str]:
+    return [
+        f"Changed since {record.reviewer} approved: {', '.join(names)}."
+        for record in reviewed.lapsed
+        if (names := review.changed_since(record))
+    ]
+
+
+def _prompts(
+    files: dict[str, Path], root: Path, links: Links, problems: list[Problem]
+) -> list[FileView]:
+    views, full = [], ""
+    for file, role in PROMPT_TIERS.items():
+        path = files.get(file)
+        try:
+            text = (
+                read_text(path, MAX_MARKDOWN_BYTES)
+                if path
+                else _brief_of(full)
+                if file == "brief.md"
+                else ""
+            )
+        except InputError as error:
+            problems.append(error.problem)
+            continue
+        full = full or (text if file == "full.md" else "")
+        name = _shown(path, root) if path else "From the full prompt"
+        if text:
+            size = counted(len(text.splitlines()), "line")
+            views.append(
+                FileView(name, role, size, links.edit(path) if path else None, markdown_html(text))
+            )
+    return views
+
+
+def _brief_of(full: str) -> str:
+    paragraphs = re.split(r"\n\s*\n", full.strip())
+    return "\n\n".join(paragraphs[:2] + paragraphs[2:][-1:])
+
+
+def _solutions(
+    files: dict[str, Path], root: Path, links: Links, problems: list[Problem]
+) -> list[FileView]:
+    views = []
+    for file, language in SOLUTION_LANGUAGES.items():
+        try:
+            if path := files.get(file):
+                views.append(file_view(path, _shown(path, root), language, language.lower(), links))
+        except InputError as error:
+            problems.append(error.problem)
+    return views
+
+
+def _shown(path: Path, root: Path) -> str:
+    return relative(path, root if path.is_relative_to(root) else path.parents[2])
+
+
+def _calls(benchmark: Benchmark, members: list[Loaded]) -> list[FileView]:
+    domains = {member.entry.path: member.domain for member in members}
+
+    def program(entries: list[Entry], opening: str, package: str, dot: str) -> str:
+        lines = [opening]
+        for number, entry in enumerate(entries, 1):
+            path, project = entry.path, entry.project
+            call = f"spec({json.dumps(relative(path, benchmark.folder))})"
+            if project:
+                named = json.dumps(domains.get(path, path.stem))
+                call = (
+                    f"project({json.dumps(relative(project, benchmark.folder))}){dot}spec({named})"
+                )
+            lines.append(
+                f"{package}{call}{dot}run(){dot}{'output' if number == len(entries) else 'save()'}"
+            )
+        return "\n".join(lines)
+
+    programs = {
+        "R": program(benchmark.r_entries, "library(yamaa)\n", "yamaa_", "$"),
+        "Python": program(benchmark.entries, "import yamaa\n", "yamaa.", "."),
+    }
+    views = [
+        FileView("", name, "", None, code_html(code, "text")) for name, code in programs.items()
+    ]
+    return views if members else []

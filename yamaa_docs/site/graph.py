@@ -1,0 +1,95 @@
+"""What the lineage graphs show: the map of a study, and the surroundings of one variable."""
+
+from collections.abc import Callable
+from typing import NamedTuple
+
+from markupsafe import Markup
+
+from yamaa_docs.site.layout import Arrow, Box, draw, in_columns
+from yamaa_docs.spec.analysis.names import RECORDS
+from yamaa_docs.spec.lineage import Lineage, Link, Node
+
+MOST_IN_STEP, MOST_STEPS_BACK, MOST_STEPS_ON = 8, 6, 2
+
+type Address = Callable[[Node], str | None]
+
+
+class Surroundings(NamedTuple):
+    """What a variable's graph shows. It is laid out only if its page has to be made."""
+
+    focus: Box
+    back: list[Box]
+    back_arrows: list[Arrow]
+    on: list[Box]
+    on_arrows: list[Arrow]
+
+    def drawn(self) -> Markup:
+        columns = in_columns([self.focus, *self.back], self.back_arrows)[::-1]
+        columns += in_columns([self.focus, *self.on], self.on_arrows)[1:]
+        arrows = [Arrow(end, start, is_value) for start, end, is_value in self.back_arrows]
+        return draw(columns, arrows + self.on_arrows, f"Lineage of {self.focus.label}")
+
+
+def variable_graph(node: Node, lineage: Lineage, address: Address) -> Surroundings:
+    """Values are followed back to the raw fields; keys, filters and sort keys only one step."""
+    focus, seen = Box(node, str(node), None, "focus"), {node}
+
+    def box(other: Node) -> Box:
+        return Box(other, str(other), address(other), _kind(other, lineage))
+
+    back, back_arrows = _follow(node, lineage.sources, MOST_STEPS_BACK, seen, box)
+    on, on_arrows = _follow(node, lineage.uses, MOST_STEPS_ON, seen, box)
+    return Surroundings(focus, back, back_arrows, on, on_arrows)
+
+
+def dataset_map(lineage: Lineage, address: Address) -> Markup:
+    pairs = [(feed, Node(domain, "")) for (domain, _), feed in lineage.feeds.items()]
+    boxes = [
+        Box(node, node.dataset, address(node), "raw" if node.raw else "made")
+        for node in dict.fromkeys(node for pair in pairs for node in pair)
+    ]
+    arrows = [Arrow(*pair) for pair in pairs]
+    return draw(in_columns(boxes, arrows), arrows, "Map of the datasets")
+
+
+def _follow(
+    start: Node,
+    links: dict[Node, list[Link]],
+    steps: int,
+    seen: set[Node],
+    box: Callable[[Node], Box],
+) -> tuple[list[Box], list[Arrow]]:
+    """One side of a variable's graph, with its arrows leading away from `start`."""
+    boxes, arrows, frontier, own = list[Box](), list[Arrow](), [start], set[Node]()
+    for step in range(steps):
+        found = [
+            (node, link)
+            for node in frontier
+            for link in links.get(node, [])
+            if link.role.is_direct or step == 0
+        ]
+        found.sort(key=lambda pair: not pair[1].role.is_direct)
+        fresh = list(dict.fromkeys(link.node for _, link in found if link.node not in seen))
+        shown = fresh if len(fresh) <= MOST_IN_STEP else fresh[: MOST_IN_STEP - 1]
+        seen.update(shown)
+        own.update(shown)
+        boxes += map(box, shown)
+        more = Box((steps, step), f"and {len(fresh) - len(shown)} more", None, "more")
+        boxes += [more] if len(fresh) > len(shown) else []
+        arrows += (
+            Arrow(node, link.node if link.node in own else more.key, link.role.is_direct)
+            for node, link in found
+            if link.node in own or link.node not in seen
+        )
+        valued = {link.node for _, link in found if link.role.is_direct}
+        frontier = [node for node in shown if node in valued and node.name != RECORDS]
+        if not frontier:
+            break
+    return boxes, arrows
+
+
+def _kind(node: Node, lineage: Lineage) -> str:
+    if node.raw:
+        return "raw"
+    is_working = node.name in lineage.datasets[node.dataset].working_columns
+    return "working" if is_working else "made"

@@ -1,0 +1,104 @@
+"""What rendering gives back, and the templates that pages are made from."""
+
+import functools
+import zlib
+from dataclasses import dataclass, field
+from pathlib import Path
+from typing import Any, NamedTuple, Self
+
+from yamaa_docs.spec.subjects import Kind, Subject
+from yamaa_docs.support.problems import Problem
+
+TEMPLATES = Path(__file__).parent / "templates"
+ASSETS = Path(__file__).parent / "assets"
+
+
+class Page(NamedTuple):
+    """A page's body stays HTML, outside the Markdown, because parsing tables costs 30 times more.
+
+    `folder` is below the generated pages' own. `search` is the HTML that search is to index.
+    """
+
+    folder: str
+    markdown: str
+    search: str
+    packed_body: bytes
+
+    @property
+    def body(self) -> str:
+        return zlib.decompress(self.packed_body).decode()
+
+
+@dataclass
+class Bundle:
+    """What one job makes. `summary` is plain data for the pages that list it."""
+
+    pages: list[Page] = field(default_factory=list)
+    files: dict[str, bytes] = field(default_factory=dict)
+    problems: list[Problem] = field(default_factory=list)
+    summary: dict[str, Any] = field(default_factory=dict)
+    is_repeatable: bool = True
+
+    def packed(self) -> tuple[Any, bytes]:
+        blobs = [*(page.packed_body for page in self.pages), *self.files.values()]
+        about = [[page[:3] for page in self.pages], list(self.files), self.problems, self.summary]
+        return [*about, list(map(len, blobs))], b"".join(blobs)
+
+    @classmethod
+    def unpacked(cls, value: Any, tail: bytes) -> Self:
+        pages, names, problems, summary, sizes = value
+        blobs, start = [], 0
+        for size in sizes:
+            blobs.append(tail[start : start + size])
+            start += size
+        return cls(
+            [
+                Page(folder, text, search, blob)
+                for (folder, text, search), blob in zip(pages, blobs, strict=False)
+            ],
+            dict(zip(names, blobs[len(pages) :], strict=True)),
+            [Problem(*problem) for problem in problems],
+            summary,
+        )
+
+
+def make_page(folder: str, title: str, template: str, search: str = "", **context: Any) -> Page:
+    body = render(template, **context)
+    markdown = render("page.md", title=title)
+    return Page(folder, markdown, search, zlib.compress(body.encode(errors="replace"), 1))
+
+
+def render(template: str, **context: Any) -> str:
+    text: str = _environment().get_template(template).render(context)
+    return text
+
+
+@functools.cache
+def _environment() -> Any:
+    import jinja2
+    from markupsafe import Markup
+
+    from yamaa_docs.formats.html import anchor, escape, lineage_anchor
+    from yamaa_docs.formats.markdown import front_matter_text, markdown_text
+    from yamaa_docs.support.counting import counted
+
+    def safe(value: object) -> object:
+        return value if isinstance(value, Markup) else Markup(escape(str(value)))
+
+    environment = jinja2.Environment(
+        loader=jinja2.FileSystemLoader(TEMPLATES),
+        undefined=jinja2.StrictUndefined,
+        autoescape=True,
+        finalize=safe,
+        trim_blocks=True,
+        lstrip_blocks=True,
+        auto_reload=False,
+    )
+    environment.filters |= {
+        "counted": counted,
+        "anchor": lambda name, kind: anchor(Subject(Kind(kind), name)),
+        "lineage_anchor": lineage_anchor,
+        "front_matter": lambda text: Markup(front_matter_text(text)),
+        "markdown_text": lambda text: Markup(markdown_text(text)),
+    }
+    return environment

@@ -1,0 +1,223 @@
+"""The parts of a page that show definitions: the sheets, the YAML, and any refusal."""
+
+import os
+from collections import defaultdict
+from dataclasses import replace
+from pathlib import Path
+from typing import Any, NamedTuple
+
+from markupsafe import Markup
+
+from yamaa_docs.benchmarks.verify import REFUSED
+from yamaa_docs.book.document import Document
+from yamaa_docs.book.readiness import Readiness, readiness
+from yamaa_docs.book.revisions import decision_words, version_judged
+from yamaa_docs.book.sheet import Row, Sheet
+from yamaa_docs.formats.authored import code_html
+from yamaa_docs.formats.html import anchor, escape, phrase_html, sheet_html
+from yamaa_docs.formats.xlsx.workbook import PURPOSES
+from yamaa_docs.history.versions import Version
+from yamaa_docs.prose.phrase import plain
+from yamaa_docs.review.signoff import Standing
+from yamaa_docs.site.links import Links
+from yamaa_docs.spec.classify import kind_of
+from yamaa_docs.spec.load import Loaded
+from yamaa_docs.spec.subjects import Kind, Subject
+from yamaa_docs.support.counting import counted
+from yamaa_docs.support.files import is_inside, read_text
+from yamaa_docs.support.problems import InputError, Problem, relative
+
+# The sheet on which each kind of subject is defined.
+_HOMES = {"Dataset", "Mapping", "Row construction", "Working variables", "Lookups", "Codelists"}
+_CONVENTION = "dataset/Convention: "
+
+
+class FileView(NamedTuple):
+    name: str
+    role: str
+    size: str
+    edit: str | None
+    html: Markup
+
+
+class SheetView(NamedTuple):
+    id: str
+    name: str
+    purpose: str
+    html: Markup
+    conventions: list[tuple[str, Markup]]
+
+
+class DefinitionView(NamedTuple):
+    document: Document
+    prefix: str
+    sheets: list[SheetView]
+    readiness: Readiness
+
+
+class ProblemView(NamedTuple):
+    place: str
+    href: str | None
+    message: str
+
+
+def file_view(path: Path, name: str, role: str, language: str, links: Links) -> FileView:
+    text = read_text(path)
+    return FileView(name, role, _lines(text), links.edit(path), code_html(text, language))
+
+
+class Sources:
+    """The YAML behind a page, and the address of any line in it."""
+
+    def __init__(self, members: list[Loaded], root: Path, links: Links) -> None:
+        self.root, self.links = root, links
+        self.roles: dict[Path, str] = {}
+        self.absolute_paths = {
+            r.written for m in members for r in m.resources if os.path.isabs(r.written)
+        }
+        for member in reversed(members):
+            for path, role in _roles(member).items():
+                folder = member.entry.confined_to
+                if is_inside(path, folder) if folder else kind_of(path) == "spec":
+                    self.roles.setdefault(path, role)
+        self.numbers = {str(path): number for number, path in enumerate(self.roles)}
+        self.cited: dict[str, set[int]] = defaultdict(set)
+
+    def address(self, file: str, line: int | None) -> str | None:
+        """In the repository if there is one, or else on this page."""
+        if remote := self.links.view(Path(file), line):
+            return remote
+        if file not in self.numbers or not line:
+            return None
+        self.cited[file].add(line)
+        return f"#yaml-{self.numbers[file]}-{line}"
+
+    def problem_view(self, problem: Problem) -> ProblemView:
+        place = relative(Path(problem.file), self.root) + (
+            f":{problem.line}" if problem.line else ""
+        )
+        message = problem.message
+        for written in self.absolute_paths:
+            message = message.replace(written, Path(written).name)
+        return ProblemView(place, self.links.view(Path(problem.file), problem.line), message)
+
+    def views(self) -> list[FileView]:
+        """Call it last, when the lines that need an anchor are known."""
+        views = []
+        for path, role in self.roles.items():
+            try:
+                text = read_text(path)
+            except InputError:
+                continue
+            for written in self.absolute_paths:
+                text = text.replace(written, f".../{Path(written).name}")
+            prefix = f"yaml-{self.numbers[str(path)]}-"
+            html = code_html(text, "yaml", prefix, self.cited[str(path)])
+            views.append(
+                FileView(relative(path, self.root), role, _lines(text), self.links.edit(path), html)
+            )
+        return views
+
+
+def definition_view(document: Document, prefix: str, sources: Sources) -> DefinitionView:
+    defined: dict[Subject, Row] = {}
+    for sheet in document.sheets:
+        for row in sheet.rows if sheet.name in _HOMES else ():
+            if row.subject.kind != Kind.FIELD:
+                defined.setdefault(row.subject, row)
+
+    def source_link(row: Row) -> str:
+        if row.subject not in document.loaded.places:
+            return ""
+        file, line = document.loaded.places[row.subject]
+        address, place = sources.address(file, line), f"{os.path.basename(file)}:{line}"
+        if address is None:
+            return f'<small class="yd-source">{escape(place)}</small>'
+        return f'<a class="yd-source" href="{escape(address)}">{escape(place)}</a>'
+
+    def view(sheet: Sheet) -> SheetView:
+        # Conventions are much the same on every page, so they are set apart to be folded away.
+        rows, conventions = [], []
+        for row in sheet.rows:
+            if row.key.startswith(_CONVENTION):
+                words = Markup(phrase_html(row.cells[1]))
+                conventions.append((row.key.removeprefix(_CONVENTION), words))
+            else:
+                rows.append(row)
+        html = sheet_html(replace(sheet, rows=rows), prefix, defined, source_link)
+        identity = f"{prefix}sheet-{sheet.name.lower().replace(' ', '-')}"
+        return SheetView(identity, sheet.name, PURPOSES[sheet.name], html, conventions)
+
+    return DefinitionView(
+        document, prefix, list(map(view, document.sheets)), readiness(document.prose)
+    )
+
+
+def search_html(views: list[DefinitionView]) -> str:
+    """A heading for each variable, so that a search result ranks high and leads straight to it."""
+    return "".join(
+        f'<h3 id="{anchor(Subject(Kind.VARIABLE, column.name), view.prefix)}">'
+        f"{escape(f'{column.name} – {column.label}' if column.label else column.name)}</h3>"
+        f"{escape(f'{view.document.domain}.{column.name}')}"
+        for view in views
+        for column in view.document.dataset.columns.values()
+    )
+
+
+def dataset_summary(
+    opened: Document | Loaded, views: dict[Document, DefinitionView]
+) -> dict[str, Any]:
+    """What the listing pages say about a dataset."""
+    if not isinstance(opened, Document):
+        return {
+            "domain": opened.domain,
+            "status": REFUSED,
+            "version": "",
+            "decisions": [],
+            "input_changes": [],
+            "readiness": None,
+            "prefix": "",
+        }
+    view = views[opened]
+    return {
+        "domain": opened.domain,
+        "status": opened.standing.status,
+        "version": opened.version,
+        "decisions": decision_summaries(opened.standing, opened.versions),
+        "input_changes": list(map(plain, opened.input_changes)),
+        "readiness": [
+            *(part.counts for part in view.readiness.coverage),
+            " ".join(view.readiness.transport),
+        ],
+        "prefix": view.prefix,
+    }
+
+
+def decision_summaries(standing: Standing, versions: list[Version]) -> list[tuple[str, bool]]:
+    """Each reviewer's latest decision, and whether it counts towards the status."""
+    return [
+        (
+            decision_words(record, version_judged(record, standing, versions)),
+            record not in standing.lapsed,
+        )
+        for record in standing.latest
+    ]
+
+
+def _roles(member: Loaded) -> dict[Path, str]:
+    named = {Path(r.path): r.role for r in member.resources}
+    roles = {member.entry.path: f"The spec of {member.domain}"}
+    for path in reversed(member.layers):
+        roles.setdefault(
+            path, "Fragment" if named.get(path) == "included_specification" else "Parent"
+        )
+    if member.entry.confined_to:
+        roles |= {
+            path: "Dictionary" for path, role in named.items() if role == "mapping_dictionary"
+        }
+        roles |= {member.entry.project: "Project"} if member.entry.project else {}
+    return roles
+
+
+def _lines(text: str) -> str:
+    return counted(len(text.splitlines()), "line")

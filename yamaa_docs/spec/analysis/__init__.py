@@ -1,0 +1,1 @@
+"""The engine's order of evaluation, dependence and types, modelled once."""
