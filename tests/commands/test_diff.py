@@ -156,3 +156,14 @@ def test_an_unreadable_side_is_said_to_be_so(tmp_path):
     done = run(tmp_path, "diff", ".", "--from", "HEAD~", "--to", "HEAD")
     assert "cannot read the later revision" in done.stdout
     assert done.exit_code == 1 and done.stderr.startswith("error: spec.yaml:")
+
+
+def test_a_spec_whose_dictionary_git_ignores_is_not_called_removed(tmp_path):
+    rule = "{mapping: {source: USUBJID, dict: arms.yaml}}"
+    write(tmp_path / "spec.yaml", SPEC.replace("{flag: AGE >= 65}", rule))
+    write(tmp_path / "arms.yaml", "S-1: PLACEBO\n")
+    write(tmp_path / ".gitignore", "arms.yaml\n")
+    commit(tmp_path, "Add the spec")
+    result = run(tmp_path, "diff", ".", "--from", "HEAD")
+    assert (result.exit_code, result.stdout) == (1, "")
+    assert "arms.yaml, which git ignores" in result.stderr

@@ -1,27 +1,27 @@
 """`yamaa-docs diff`: what changed in meaning between two revisions."""
 
 import functools
-import tempfile
 from dataclasses import replace
 from pathlib import Path
 
 import click
 
+from yamaa_docs.book.change_report import Pair, Report, Side, report_of
 from yamaa_docs.commands.output import DEFAULT_FOLDER, write_files
+from yamaa_docs.formats.markdown import report_markdown
 from yamaa_docs.history.git import FETCH_ALL, Repository
-from yamaa_docs.history.signoff import home_of
 from yamaa_docs.history.snapshot import write_snapshot
 from yamaa_docs.options import Options
-from yamaa_docs.render.markdown import report_markdown
-from yamaa_docs.sheets.change_report import Pair, Report, Side, report_of
+from yamaa_docs.review.signoff import home_of
+from yamaa_docs.sources.discover import discover, real_source, repository_of
 from yamaa_docs.spec.classify import layers_under
-from yamaa_docs.spec.discover import discover, real_source, repository_of
 from yamaa_docs.spec.load import content_key, load
 from yamaa_docs.spec.model import Dataset
 from yamaa_docs.spec.paths import Whereabouts
 from yamaa_docs.spec.sameness import aligned
 from yamaa_docs.support.cache import Cache
 from yamaa_docs.support.files import normal
+from yamaa_docs.support.machine import scratch_folder
 from yamaa_docs.support.problems import InputError, Problem, relative
 from yamaa_docs.support.workers import run_all
 
@@ -35,8 +35,8 @@ def diff(
     if root is None or roots:
         raise InputError(sources[0], "diff needs every PATH to be in one git repository.")
     named = [relative(source, root) for source in sources]
-    with tempfile.TemporaryDirectory() as scratch:
-        earlier, later, renames = _trees(root, before, after, Path(scratch).resolve())
+    with scratch_folder() as scratch:
+        earlier, later, renames = _trees(root, before, after, scratch)
         new = _sides(later, named, options)
         moved = [renames[path] for path in new if path in renames]
         formerly = [_former_name(name, renames) for name in named if not (earlier / name).exists()]
@@ -75,7 +75,7 @@ def _allow_for_a_move(pair: Pair, earlier: Path, later: Path) -> None:
 
 def _write(report: Report, form: str, out: Path | None) -> None:
     if form == "xlsx":
-        from yamaa_docs.render.redline import redline_workbook
+        from yamaa_docs.formats.xlsx.redline import redline_workbook
 
         write_files(out or DEFAULT_FOLDER, {"changes.xlsx": redline_workbook(report)})
     elif out:
@@ -98,14 +98,14 @@ def _trees(
         except InputError as error:
             if not repository.is_incomplete():
                 raise
-            message = f"this partial clone lacks files of the revisions to compare. {FETCH_ALL}"
-            raise InputError(root, message) from error
+            message = "this partial clone lacks files of the revisions to compare."
+            raise InputError(root, f"{message} {repository.how_to_complete()}") from error
 
 
 def _commit(repository: Repository, revision: str) -> str:
     if commit := repository.commit_of(revision):
         return commit
-    remedy = FETCH_ALL if repository.is_incomplete() else "Name a commit, branch or tag."
+    remedy = FETCH_ALL if repository.is_shallow() else "Name a commit, branch or tag."
     raise InputError(repository.root, f'git does not know the revision "{revision}". {remedy}')
 
 
@@ -120,7 +120,11 @@ def _sides(tree: Path, named: list[str], options: Options) -> dict[str, Side]:
     """Each dataset under the paths that exist in this tree, not yet loaded."""
     present = tuple(name for name in named if (tree / name).exists())
     sides: dict[str, Side] = {}
-    for unit in discover(replace(options, root=tree, sources=present)).units:
+    found = discover(replace(options, root=tree, sources=present))
+    if found.withheld:
+        # It would otherwise be reported as removed.
+        raise InputError(found.withheld[0].file, found.withheld[0].message)
+    for unit in found.units:
         is_negative = bool(unit.benchmark and unit.benchmark.expected_error)
         for entry in unit.entries:
             path = relative(entry.path, tree)

@@ -8,8 +8,8 @@ from typing import NamedTuple
 
 import click
 
-from yamaa_docs.commands.output import DEFAULT_FOLDER, write_files
-from yamaa_docs.document import Document, Dossier, gather, open_unit
+from yamaa_docs.book.document import Document, Dossier, gather, open_unit
+from yamaa_docs.commands.output import DEFAULT_FOLDER, made_here, write_files
 from yamaa_docs.options import Options
 from yamaa_docs.spec.project import MODELS, read_project
 from yamaa_docs.support.problems import Problem, relative
@@ -32,13 +32,21 @@ def export(options: Options, form: str, out: Path | None) -> list[Problem]:
         click.echo(b"".join(files.values()).decode(), nl=False)
         return problems
     if form == "md" and files:
-        from yamaa_docs.render.markdown_pages import index_page
+        from yamaa_docs.site.markdown_pages import index_page
 
         files["index.md"] = index_page([dossier.unit.name for dossier in dossiers]).encode()
     # The workbook of a spec that is now refused must not stay behind as if it were current.
-    names = (name for dossier in dossiers for name in _workbook_names(dossier.unit.name, form))
-    write_files(out or DEFAULT_FOLDER, files, [name for name in names if name not in files])
+    names = [name for dossier in dossiers for name in _workbook_names(dossier.unit.name, form)]
+    folder = out or DEFAULT_FOLDER
+    names += _earlier_pages(folder) if form == "md" and files else []
+    write_files(folder, files, [name for name in names if name not in files])
     return problems
+
+
+def _earlier_pages(folder: Path) -> list[str]:
+    """Exported Markdown is a site, in which a deleted or excluded spec must not stay published."""
+    made = made_here(folder)
+    return [name for name in made if f"{name.partition('/')[0]}/index.md" in made]
 
 
 def _export_unit(dossier: Dossier, form: str, options: Options) -> Exported:
@@ -51,7 +59,7 @@ def _export_unit(dossier: Dossier, form: str, options: Options) -> Exported:
             Problem(
                 str(unit.path),
                 None,
-                "exclude leaves out part of this study, so no workbook is written.",
+                "part of this study is left out, so no workbook is written.",
             )
         )
     if form == "json":
@@ -63,7 +71,7 @@ def _export_unit(dossier: Dossier, form: str, options: Options) -> Exported:
         )
     files = _workbooks(dossier, documents, form) if is_whole and documents else {}
     if form == "md":
-        from yamaa_docs.render.markdown_pages import unit_pages
+        from yamaa_docs.site.markdown_pages import unit_pages
 
         pages = unit_pages(unit, opened.members, list(files))
         files = {f"{unit.name}/{name}": content for name, content in (files | pages).items()}
@@ -72,19 +80,19 @@ def _export_unit(dossier: Dossier, form: str, options: Options) -> Exported:
 
 def _workbook_names(name: str, form: str) -> list[str]:
     if form == "p21":
-        from yamaa_docs.render.study_workbook import p21_file
+        from yamaa_docs.formats.xlsx.study_workbook import p21_file
 
         return [p21_file(name, model) for model in MODELS]
     return {"xlsx": [f"{name}.xlsx"], "md": [f"{name}/{name}.xlsx"]}.get(form, [])
 
 
 def _workbooks(dossier: Dossier, documents: list[Document], form: str) -> dict[str, bytes]:
-    from yamaa_docs.render.workbook import page_workbook
+    from yamaa_docs.formats.xlsx.workbook import page_workbook
 
     unit, through = dossier.unit, documents[-1].loaded.entry.project
     if form != "p21" and not unit.is_study:
         return {f"{unit.name}.xlsx": page_workbook(documents)}
-    from yamaa_docs.render.study_workbook import p21_workbooks, review_workbook
+    from yamaa_docs.formats.xlsx.study_workbook import p21_workbooks, review_workbook
 
     if form == "p21":
         return p21_workbooks(unit.name, documents, read_project(through) if through else None)

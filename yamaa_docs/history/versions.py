@@ -2,7 +2,6 @@
 
 import os
 import posixpath
-import tempfile
 from collections.abc import Callable
 from contextlib import ExitStack
 from dataclasses import dataclass, field
@@ -10,7 +9,7 @@ from pathlib import Path
 from typing import Any, NamedTuple
 
 from yamaa_docs.history.git import Commit
-from yamaa_docs.history.revisions import Past, Revision
+from yamaa_docs.history.past import Past, Revision
 from yamaa_docs.spec import engine
 from yamaa_docs.spec.definition import Definition, digest_of
 from yamaa_docs.spec.load import Defined, Entry, Loaded, define, refusals_of
@@ -19,6 +18,7 @@ from yamaa_docs.spec.paths import Whereabouts
 from yamaa_docs.spec.references import as_written, dependencies, from_disk
 from yamaa_docs.spec.sameness import is_same
 from yamaa_docs.support.cache import Cache, key_of
+from yamaa_docs.support.machine import scratch_folder
 from yamaa_docs.support.problems import InputError, relative
 
 
@@ -135,7 +135,7 @@ class _Reader:
             def ask(question: Callable[[Entry], Any]) -> Any:
                 def answer() -> Any:
                     if not written:
-                        tree = Path(stack.enter_context(tempfile.TemporaryDirectory())).resolve()
+                        tree = stack.enter_context(scratch_folder())
                         written.append(_write(revision, self.past, tree, model))
                     return question(written[0])
 
