@@ -12,7 +12,7 @@ from tests.prose.examples import examples
 from yamaa_docs.book.dataset import definition_sheets
 from yamaa_docs.prose.operations import OPERATIONS
 from yamaa_docs.prose.phrase import lines
-from yamaa_docs.prose.variables import Prose
+from yamaa_docs.prose.voice import Prose
 
 ORDER = [
     *("Dataset", "Mapping", "Row construction", "Working variables", "Lookups", "Value level"),

@@ -16,7 +16,7 @@ from yamaa_docs.history.differences import CHANGED
 from yamaa_docs.options import Options
 from yamaa_docs.prose.changes import describe, summary
 from yamaa_docs.prose.phrase import plain
-from yamaa_docs.prose.variables import Prose
+from yamaa_docs.prose.voice import Prose
 from yamaa_docs.sources.discover import discover
 from yamaa_docs.spec.load import Entry, load
 from yamaa_docs.spec.yamlfile import read_yaml

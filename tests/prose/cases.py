@@ -10,7 +10,7 @@ A case is a title and some of these fields:
     rule      the derivation of the variable X, whose `type` is text unless given. With
               neither a rule nor templates, X is ID.
     spec      any other YAML. Its columns come before X.
-    show      the items of the Dataset sheet that belong to the wording
+    show      the items of the Dataset sheet, and the lookups, that belong to the wording
     says      the exact wording
     gives     the values of X, in order
     stops     records that stop the run when added to IN, each with the engine's name for the cause
@@ -26,10 +26,8 @@ from pathlib import Path
 import yamaa
 
 from tests.helpers import write
-from yamaa_docs.book.dataset import definition_sheets
-from yamaa_docs.prose.lookups import lookup_paragraph
 from yamaa_docs.prose.phrase import plain
-from yamaa_docs.prose.variables import Prose
+from yamaa_docs.prose.voice import ITEMS, Prose
 from yamaa_docs.spec.load import Entry, load
 from yamaa_docs.spec.yamlfile import parse_yaml, read_yaml
 from yamaa_docs.support.cache import Cache
@@ -102,21 +100,25 @@ class Case:
         return loaded.dataset
 
     def wording(self, folder):
-        """What the sheets say of X, and of the lookups, templates, checks and chosen items."""
-        prose = Prose(self.dataset(folder))
-        found = {sheet.name: sheet.as_text()["rows"] for sheet in definition_sheets(prose)}
-        about = dict(found["Dataset"])
-        said = [plain(prose.rule("X"))] if self.rule or prose.dataset.templates else []
+        """What is said of X, of the templates, checks and stops, and of the chosen items."""
+        prose = Prose(dataset := self.dataset(folder))
+        said = [plain(prose.rule("X").words)] if self.rule or dataset.templates else []
+        for template in dataset.templates:
+            built, when = map(plain, prose.template(template))
+            said.append(f"Template {template.id}: {built} Include when: {when}")
+        said += (f"{plain(check.said.words)} ({check.said.severity})" for check in prose.checks())
         said += (
-            f"Template {row[0]}: {row[1]} Include when: {row[2]}"
-            for row in found.get("Row construction", [])
+            f"{name} where {plain(prose.metadata(name, index).where)}"
+            for name, column in dataset.columns.items()
+            for index, _ in enumerate(column.submission.get("value_level", []))
         )
-        for name, lookup in prose.dataset.lookups.items():
-            said.append(f"Lookup {name}\n{plain(lookup_paragraph(lookup, prose))}")
-        said += (f"{row[1]} ({row[2]})" for row in found.get("Checks", []))
-        said += (f"{row[0]} where {row[1]}" for row in found.get("Value level", []) if row[2])
-        said += (f"{item}: {about[item]}" for item in self.show)
-        said += (f"Warning: {message}" for _, message in prose.ledger.faults)
+        said += (f"Stops the run: {stop.words}" for stop in prose.stops if self.stops)
+        about = {title: prose.item(make) for title, _, make in ITEMS.values()}
+        about |= {f"Input {name}": prose.input(name) for name in dataset.inputs}
+        about |= {f"Lookup {name}": prose.lookup(name).whole for name in dataset.lookups}
+        about |= {f"Convention: {c.value[0]}": (text,) for c, text in prose.conventions.items()}
+        said += (f"{item}: {plain(about[item])}" for item in self.show)
+        said += (f"Warning: {message}" for _, message in prose.faults)
         return "\n".join(said)
 
 

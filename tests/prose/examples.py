@@ -6,7 +6,7 @@ from tests.helpers import BENCHMARKS
 from yamaa_docs.book.dataset import definition_sheets
 from yamaa_docs.options import Options
 from yamaa_docs.prose.phrase import plain
-from yamaa_docs.prose.variables import Prose
+from yamaa_docs.prose.voice import Prose
 from yamaa_docs.sources.discover import discover
 from yamaa_docs.spec.load import load
 

@@ -15,7 +15,7 @@ from tests.prose.examples import as_text, examples
 from yamaa_docs.book.dataset import definition_sheets
 from yamaa_docs.prose.operations import OPERATIONS
 from yamaa_docs.prose.phrase import subjects_in
-from yamaa_docs.prose.variables import Prose
+from yamaa_docs.prose.voice import Prose
 from yamaa_docs.spec.model import Dataset
 
 REMOVED = object()

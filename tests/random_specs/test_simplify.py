@@ -4,7 +4,7 @@ from collections import Counter
 
 from tests.random_specs.lowering import CannotWriteError, Lowering
 from tests.random_specs.trial import Trial
-from yamaa_docs.simplify.dataset import Simplified
+from yamaa_docs.simplify.simplified import Simplified
 
 
 def first_of(trial, spec=None):

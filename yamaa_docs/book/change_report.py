@@ -9,7 +9,7 @@ from yamaa_docs.book.codelists import codelist_users
 from yamaa_docs.history.differences import ADDED, CHANGED, REMOVED
 from yamaa_docs.prose.changes import Described, describe
 from yamaa_docs.prose.phrase import all_of, plain
-from yamaa_docs.prose.variables import Prose
+from yamaa_docs.prose.voice import Prose
 from yamaa_docs.spec.analysis.names import ORDER
 from yamaa_docs.spec.lineage import Lineage, Node
 from yamaa_docs.spec.load import Entry, Loaded

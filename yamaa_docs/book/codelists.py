@@ -4,7 +4,7 @@ from collections import defaultdict
 
 from yamaa_docs.book.sheet import Sheet
 from yamaa_docs.prose.phrase import Name, Words, joined, number, value
-from yamaa_docs.prose.variables import Prose
+from yamaa_docs.prose.voice import Prose
 from yamaa_docs.spec.model import Data, Dataset
 from yamaa_docs.spec.parser import Scalar
 from yamaa_docs.spec.subjects import Kind, Subject

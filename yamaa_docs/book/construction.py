@@ -7,7 +7,7 @@ from yamaa_docs.prose.checks import all_checks
 from yamaa_docs.prose.lookups import LOOKUP_PARTS, lookup_words
 from yamaa_docs.prose.phrase import Name, Phrase, bullets, joined, say
 from yamaa_docs.prose.records import template_words
-from yamaa_docs.prose.variables import Prose
+from yamaa_docs.prose.voice import Prose
 from yamaa_docs.spec.analysis.reads import OF_CHECKS, OF_ORDER, OF_RECORDS
 from yamaa_docs.spec.model import Template
 from yamaa_docs.spec.subjects import Kind, Subject

@@ -13,7 +13,7 @@ from yamaa_docs.prose import records
 from yamaa_docs.prose.conventions import Convention
 from yamaa_docs.prose.metadata import dataset_metadata
 from yamaa_docs.prose.phrase import Words
-from yamaa_docs.prose.variables import Prose
+from yamaa_docs.prose.voice import Prose
 from yamaa_docs.spec.fields import EXEMPT, Fields
 from yamaa_docs.spec.subjects import Kind, Subject
 

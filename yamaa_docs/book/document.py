@@ -14,7 +14,7 @@ from yamaa_docs.history.versions import Form, Version, versions_of, working_form
 from yamaa_docs.options import Options
 from yamaa_docs.prose.changes import Described
 from yamaa_docs.prose.phrase import Phrase, stacked
-from yamaa_docs.prose.variables import Prose
+from yamaa_docs.prose.voice import Prose
 from yamaa_docs.review.benchmark_review import BenchmarkReview, Spec
 from yamaa_docs.review.matching import Matcher, as_of
 from yamaa_docs.review.members import Member as Member

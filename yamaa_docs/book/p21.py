@@ -14,7 +14,7 @@ from yamaa_docs.book.variables import rule_where
 from yamaa_docs.prose.origins import inferred_origins
 from yamaa_docs.prose.phrase import Phrase, plain, printable
 from yamaa_docs.prose.standalone import standalone
-from yamaa_docs.prose.variables import Prose
+from yamaa_docs.prose.voice import Prose
 from yamaa_docs.spec.model import Column, Data, Dataset, Operation, expression
 from yamaa_docs.spec.parser import Constant, Ref
 from yamaa_docs.spec.project import Project

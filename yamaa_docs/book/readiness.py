@@ -3,7 +3,7 @@
 from typing import NamedTuple
 
 from yamaa_docs.prose.origins import inferred_origins
-from yamaa_docs.prose.variables import Prose
+from yamaa_docs.prose.voice import Prose
 from yamaa_docs.spec.model import Column
 
 ASPECTS = ("label", "length", "core", "origin", "codelist")

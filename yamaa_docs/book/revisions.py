@@ -6,7 +6,7 @@ from yamaa_docs.book.sheet import Sheet
 from yamaa_docs.history.versions import Form, Version
 from yamaa_docs.prose.changes import Described, describe, summary
 from yamaa_docs.prose.phrase import Name, Phrase, Words, all_of, say, stacked
-from yamaa_docs.prose.variables import Prose
+from yamaa_docs.prose.voice import Prose
 from yamaa_docs.review.records import APPROVE, FIRST_FORMAT, Record
 from yamaa_docs.review.signoff import APPROVED, IN_REVIEW, Standing
 from yamaa_docs.review.upstream import Drift

@@ -2,11 +2,11 @@
 
 from yamaa_docs.book.construction import used_by
 from yamaa_docs.book.sheet import Sheet
-from yamaa_docs.prose.derivations import TYPE_NAMES
+from yamaa_docs.prose.expressions import TYPE_NAMES
 from yamaa_docs.prose.metadata import annotations, variable_metadata, where_clause
 from yamaa_docs.prose.origins import inferred_origins
 from yamaa_docs.prose.phrase import Name, Phrase, Words, joined, say, stacked
-from yamaa_docs.prose.variables import Prose, template_names
+from yamaa_docs.prose.voice import Prose, template_names
 from yamaa_docs.spec.model import Column, Data, Dataset, Template, expression
 from yamaa_docs.spec.parser import Constant, Ref
 from yamaa_docs.spec.subjects import Kind, Subject

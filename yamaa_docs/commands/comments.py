@@ -13,7 +13,7 @@ from yamaa_docs.formats.xlsx.workbook import meaning_of, row_id
 from yamaa_docs.options import Options
 from yamaa_docs.prose.changes import describe
 from yamaa_docs.prose.phrase import plain, printable
-from yamaa_docs.prose.variables import Prose
+from yamaa_docs.prose.voice import Prose
 from yamaa_docs.roundtrip.marks import Mark, fingerprint
 from yamaa_docs.roundtrip.returned import Remark, read_remarks
 from yamaa_docs.sources.discover import repository_of

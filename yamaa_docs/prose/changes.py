@@ -6,15 +6,12 @@ from typing import NamedTuple
 
 from yamaa_docs.history.differences import ADDED, CHANGED, REMOVED, Change, compare, differences
 from yamaa_docs.history.reach import Reach
-from yamaa_docs.prose import records
-from yamaa_docs.prose.checks import checks_of
-from yamaa_docs.prose.derivations import TYPE_NAMES
-from yamaa_docs.prose.lookups import lookup_paragraph
+from yamaa_docs.prose import structure
+from yamaa_docs.prose.expressions import TYPE_NAMES
 from yamaa_docs.prose.metadata import (
     annotations,
-    dataset_metadata,
     metadata_lines,
-    where_clause,
+    variable_metadata,
 )
 from yamaa_docs.prose.phrase import (
     NEW_LINE,
@@ -33,8 +30,10 @@ from yamaa_docs.prose.phrase import (
     stacked,
     value,
 )
-from yamaa_docs.prose.variables import Prose, template_names
-from yamaa_docs.spec.fields import NoWordsError, as_written
+from yamaa_docs.prose.voice import Prose
+from yamaa_docs.simplify import terms as t
+from yamaa_docs.spec.analysis.reads import OF_CHECKS
+from yamaa_docs.spec.fields import as_written
 from yamaa_docs.spec.model import Column, Data
 from yamaa_docs.spec.subjects import Kind, Subject
 from yamaa_docs.support.counting import counted
@@ -66,27 +65,53 @@ class Described(NamedTuple):
 
 
 def describe(before: Prose, after: Prose) -> list[Described]:
-    """Before and after always differ: where the words do not, the fields are shown as written."""
-    described, reach = [], Reach(before.dataset, after.dataset)
+    """A change to a working variable or a lookup is told as that of the rules which it is behind.
+
+    Before and after always differ: where the words do not, the fields are shown as written.
+    """
+    described: dict[tuple[Subject, str], Described] = {}
+    reach = Reach(before.dataset, after.dataset)
     for change in compare(before.dataset, after.dataset):
-        try:
-            old, new = _before_and_after(change, before, after)
-            reads_the_same = plain(old) == plain(new)
-        except NoWordsError:
-            old, reads_the_same = (), True
-        if reads_the_same:
-            if old and _only_templates_differ(change, before, after):
-                continue
-            old, new = _with_fields(old, change)
-        kind, name = change.subject
-        what = name if kind == Kind.VARIABLE else f"{kind.title()} {name}".strip()
-        aspect = _TITLES.get(change.aspect, change.aspect.removeprefix("submission."))
-        alters = reach.of(change)
-        is_private = kind in (Kind.LOOKUP, Kind.TEMPLATE) or what in after.dataset.working_columns
-        if behind := [name for name in alters if is_private and name in after.dataset.columns]:
-            what += f" (behind {_listed(behind)})"
-        described.append(Described(change, what, aspect.replace("_", " "), old, new, alters))
-    return described
+        alters, is_private = reach.of(change), _is_private(change.subject, before, after)
+        rules = [_of_rule(name, before, after) for name in alters] if is_private else []
+        own = None if rules and all(rules) else _described(change, before, after, alters)
+        for one in filter(None, [own, *rules]):
+            described.setdefault(one.change[:2], one)
+    # A variable that is new shows its whole rule already.
+    added = {one.change.subject for one in described.values() if one.change.kind == ADDED}
+    return [
+        one for (subject, aspect), one in described.items() if not (aspect and subject in added)
+    ]
+
+
+def _is_private(subject: Subject, *sides: Prose) -> bool:
+    is_public = any(subject.name in side.dataset.output["columns"] for side in sides)
+    return subject.kind == Kind.LOOKUP or (subject.kind == Kind.VARIABLE and not is_public)
+
+
+def _of_rule(name: str, before: Prose, after: Prose) -> Described | None:
+    """None if the rule reads as it did."""
+    if name not in after.dataset.columns:
+        return None
+    change = Change(Subject(Kind.VARIABLE, name), "rule", CHANGED)
+    is_new = name not in before.dataset.output["columns"]
+    old, new = ((), ("new",)) if is_new else _before_and_after(change, before, after)
+    return Described(change, name, "rule", old, new, [name]) if old != new else None
+
+
+def _described(change: Change, before: Prose, after: Prose, alters: list[str]) -> Described | None:
+    old, new = _before_and_after(change, before, after)
+    if plain(old) == plain(new):
+        if old and _only_templates_differ(change, before, after):
+            return None
+        old, new = _with_fields(old, change)
+    kind, name = change.subject
+    what = name if kind == Kind.VARIABLE else f"{kind.title()} {name}".strip()
+    aspect = _TITLES.get(change.aspect, change.aspect.removeprefix("submission."))
+    is_behind = kind == Kind.TEMPLATE or _is_private(change.subject, before, after)
+    if behind := [name for name in alters if is_behind and name in after.dataset.columns]:
+        what += f" (behind {_listed(behind)})"
+    return Described(change, what, aspect.replace("_", " "), old, new, alters)
 
 
 def _listed(names: list[str]) -> str:
@@ -159,14 +184,14 @@ def _state(change: Change, prose: Prose) -> Phrase:
         case Kind.VARIABLE:
             return _variable(dataset.columns[name], change.aspect, prose)
         case Kind.INPUT:
-            return records.input_words(dataset.inputs[name], prose)
+            return prose.input(name)
         case Kind.TEMPLATE:
             template = next(t for t in dataset.templates if t.id == name)
-            built, when = records.template_words(template, prose)
+            built, when = prose.template(template)
             return paragraph(built, say("Include when: ", when))
         case Kind.LOOKUP:
-            checks = _checks(change.subject, dataset.lookups[name].fields, prose)
-            return stacked([lookup_paragraph(dataset.lookups[name], prose), checks])
+            checks = _checks(change.subject, prose)
+            return stacked([prose.lookup(name).whole, checks])
         case Kind.CODELIST:
             return stacked(_codelist_lines(dataset.codelists[name]))
         case Kind.FUNCTION:
@@ -178,23 +203,24 @@ def _state(change: Change, prose: Prose) -> Phrase:
 
 def _variable(column: Column, aspect: str, prose: Prose) -> Phrase:
     subject = Subject(Kind.VARIABLE, column.name)
-    w = prose.at(subject)
     field = aspect.removeprefix("submission.")
     role = "working variable" if column.name in prose.dataset.working_columns else "output variable"
     states: dict[str, Callable[[], Words]] = {
         "": lambda: paragraph(
-            joined([column.label, TYPE_NAMES[column.type], role], ", "), prose.own_rule(column.name)
+            joined([column.label, TYPE_NAMES[column.type], role], ", "),
+            prose.rule(column.name).words,
         ),
-        "rule": lambda: prose.own_rule(column.name),
+        "rule": lambda: prose.rule(column.name).words,
         "label": lambda: column.label and value(column.label),
         "type": lambda: TYPE_NAMES[column.type],
         "written": lambda: role,
-        "verifications": lambda: _checks(subject, column.fields, prose),
+        "verifications": lambda: _checks(subject, prose),
         "metadata": lambda: stacked(annotations(column.fields)),
         "submission.value_level": lambda: stacked(
-            say(f"{entry['id']}, where ", where_clause(entry["where"], w), ": ")
-            + joined([entry.get("label"), *metadata_lines(entry, w)], "; ")
-            for entry in column.submission.get("value_level", [])
+            say(f"{entry['id']}, where ", words.where, ": ")
+            + joined([entry.get("label"), *metadata_lines(words)], "; ")
+            for index, entry in enumerate(column.submission.get("value_level", []))
+            for words in [prose.metadata(column.name, index)]
         ),
     }
     if aspect in states:
@@ -204,7 +230,7 @@ def _variable(column: Column, aspect: str, prose: Prose) -> Phrase:
     given = column.submission[field]
     if isinstance(given, str | int) and field not in ("method", "comment"):
         return say({True: "Yes", False: "No"}[given] if isinstance(given, bool) else str(given))
-    return stacked(metadata_lines({field: given}, w))
+    return stacked(metadata_lines(prose.say(lambda w: variable_metadata({field: given}, w))))
 
 
 def _dataset(aspect: str, prose: Prose) -> Phrase:
@@ -213,31 +239,29 @@ def _dataset(aspect: str, prose: Prose) -> Phrase:
         "model": lambda: dataset.model,
         "keys": lambda: ", ".join(dataset.keys),
         "records": lambda: (
-            say("Templates, in order: ", template_names(dataset.templates))
+            say("Templates, in order: ", ", ".join(one.id for one in dataset.templates))
             if dataset.templates
-            else records.one_record(prose)
+            else prose.item(structure.one_record)
         ),
         "columns": lambda: ", ".join(dataset.output["columns"]),
         "declarations": lambda: None,
-        "order_by": lambda: records.record_order(prose),
-        "decimals": lambda: records.output_rounding(prose),
-        "output": lambda: records.output_file(prose),
-        "verifications": lambda: _checks(
-            Subject(Kind.FIELD, "verifications"), dataset.fields, prose
-        ),
+        "order_by": lambda: prose.item(structure.record_order),
+        "decimals": lambda: prose.item(structure.output_rounding),
+        "output": lambda: prose.item(structure.output_file),
+        "verifications": lambda: _checks(OF_CHECKS, prose),
         "metadata": lambda: stacked(annotations(dataset.fields)),
     }
     if aspect in states:
         return say(states[aspect]())
     if aspect.startswith("submission."):
         title = aspect.removeprefix("submission.").replace("_", " ").capitalize()
-        return dict(dataset_metadata(prose.at(Subject(Kind.FIELD, "submission")))).get(title, ())
+        return dict(prose.dataset_metadata()).get(title, ())
     given = dataset.fields.get(aspect, "")
     return say(given if isinstance(given, str) else as_written(given))
 
 
-def _checks(subject: Subject, holder: Data, prose: Prose) -> Phrase:
-    checks = checks_of(subject, holder.get("verifications", []), prose)
+def _checks(subject: Subject, prose: Prose) -> Phrase:
+    checks = (check.said for check in prose.checks(subject))
     return stacked(say(c.id and f"{c.id}: ", c.words, f" ({c.severity})") for c in checks)
 
 
@@ -273,7 +297,7 @@ def _differing_templates(change: Change, *sides: Prose) -> tuple[Phrase, Phrase]
     """Of a rule that goes by template, only the templates that changed."""
     name = change.subject.name
     old, new = (
-        {template.id: rule.words for rule in prose.rules(name) for template in rule.templates}
+        {one.id: prose.rule(name, (one,)).words for one in prose.dataset.templates}
         for prose in sides
     )
     changed = [template for template in old | new if old.get(template) != new.get(template)]
@@ -322,8 +346,8 @@ def _differing_lines(
     if kind in (Kind.CODELIST, Kind.FUNCTION):
         lines_of = _codelist_lines if kind == Kind.CODELIST else _flat_lines
         old, new, intro = lines_of(change.before), lines_of(change.after), ((), ())
-    elif kind in (Kind.VARIABLE, Kind.LOOKUP) and change.aspect in ("rule", ""):
-        old, new = _recode_lines(intro[0], before), _recode_lines(intro[1], after)
+    elif kind == Kind.VARIABLE and change.aspect == "rule":
+        old, new = (_recode_lines(change.subject.name, side) for side in (before, after))
     else:
         return None
     gone, come = _only_in(old, new), _only_in(new, old)
@@ -332,10 +356,12 @@ def _differing_lines(
     return _with(intro[0], gone), _with(intro[1], come)
 
 
-def _recode_lines(words: Phrase, prose: Prose) -> list[Phrase]:
-    text = plain(words)
-    tables = (table for name, table in prose.ledger.recodes.items() if f"{name} (" in text)
-    return [say(value(old), " → ", value(new)) for table in tables for old, new in table.items()]
+def _recode_lines(name: str, prose: Prose) -> list[Phrase]:
+    """The entries of the long recodes that a variable's rule only names."""
+    parts = t.parts_of(prose.habits.rule(name)) if name in prose.dataset.columns else []
+    tables = (part.table for part in parts if isinstance(part, t.Recode))
+    entries = (entry for table in tables if table in prose.habits.tables for entry in table)
+    return [say(value(old), " → ", value(new.value)) for old, new in entries]
 
 
 def _only_in(lines: list[Phrase], others: list[Phrase]) -> list[Phrase]:

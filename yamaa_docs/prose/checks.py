@@ -1,14 +1,12 @@
 """Verifications in words."""
 
-from collections.abc import Callable, Iterator
+from collections.abc import Callable
 from typing import Any, NamedTuple
 
-from yamaa_docs.prose.conditions import can_be_unknown, condition
+from yamaa_docs.prose.conditions import condition
 from yamaa_docs.prose.conventions import Convention
-from yamaa_docs.prose.derivations import join_notes
 from yamaa_docs.prose.expressions import pattern
 from yamaa_docs.prose.phrase import (
-    Name,
     Phrase,
     all_of,
     is_one_line,
@@ -18,115 +16,106 @@ from yamaa_docs.prose.phrase import (
     say,
     sentence,
 )
-from yamaa_docs.prose.variables import Prose
 from yamaa_docs.prose.wording import Wording
-from yamaa_docs.spec.analysis.scopes import Scope
+from yamaa_docs.simplify.knowledge import can_be_unknown
+from yamaa_docs.simplify.position import At
 from yamaa_docs.spec.fields import Fields, NoWordsError, as_written, chosen
-from yamaa_docs.spec.model import SELF, Operation, operation
-from yamaa_docs.spec.parser import ExpressionError
-from yamaa_docs.spec.subjects import Kind, Subject
+from yamaa_docs.spec.model import Lookup, Operation, operation
 from yamaa_docs.support.counting import counted
 
 SEVERITIES = {"error": "Error: stops the run", "warning": "Warning: reported only"}
 
 
-class Check(NamedTuple):
-    subject: Subject
-    applies_to: Phrase
+class Checked(NamedTuple):
+    """What a check is about, and where its names are read."""
+
+    name: Phrase
+    at: At
+    lookup: Lookup | None = None
+
+
+class CheckWords(NamedTuple):
     id: str
     words: Phrase
     severity: str
 
 
-def all_checks(prose: Prose) -> Iterator[Check]:
-    dataset = prose.dataset
-    for column in dataset.columns.values():
-        yield from checks_of(Subject(Kind.VARIABLE, column.name), column.verifications, prose)
-    for lookup in dataset.lookups.values():
-        yield from checks_of(
-            Subject(Kind.LOOKUP, lookup.id), lookup.fields.get("verifications", []), prose
-        )
-    yield from checks_of(
-        Subject(Kind.FIELD, "verifications"), dataset.fields.get("verifications", []), prose
-    )
+def check_words(written: Any, checked: Checked, w: Wording) -> CheckWords:
+    named = Operation(written, {}) if isinstance(written, str) else operation(written)
+    fields = Fields(named.fields)
+    try:
+        severity = fields.choice("severity", SEVERITIES, "error")
+        words = w.cell(lambda: chosen(named.name, VERIFICATIONS)(fields, checked, w))
+    except NoWordsError:
+        return CheckWords("", w.unworded(as_written(written)), "")
+    return CheckWords(fields.get("id", ""), w.whole(words, fields), severity)
 
 
-def checks_of(subject: Subject, written: list[Any], prose: Prose) -> Iterator[Check]:
-    kind, name = subject
-    applies_to = say(
-        "Lookup " * (kind == Kind.LOOKUP), "Dataset" if kind == Kind.FIELD else Name(name, subject)
-    )
-    for check in written:
-        w = prose.at(
-            subject, Scope(prose.dataset.base, lookup=name if kind == Kind.LOOKUP else None)
-        )
-        named = Operation(check, {}) if isinstance(check, str) else operation(check)
-        verification, fields = named.name, Fields(named.fields)
-        try:
-            severity = fields.choice("severity", SEVERITIES, "error")
-            words = paragraph(
-                chosen(verification, VERIFICATIONS)(fields, applies_to, w), *join_notes(w)
-            )
-            yield Check(subject, applies_to, fields.get("id", ""), w.whole(words, fields), severity)
-        except (NoWordsError, ExpressionError):
-            yield Check(subject, applies_to, "", w.unworded(as_written(check)), "")
+def _test(written: str, checked: Checked, w: Wording) -> Phrase:
+    return condition(w.habits.simplified.value(written, checked.at), w)
 
 
-def not_missing(check: Fields, name: Phrase, w: Wording) -> Phrase:
-    where = say(" where ", condition(check["when"], w)) if "when" in check else None
+def _names(written: list[str], checked: Checked, w: Wording) -> Phrase:
+    with w.about(*checked.at.searching.values(), bare=True):
+        return all_of(w.name(w.habits.simplified.value(name, checked.at)) for name in written)
+
+
+def not_missing(check: Fields, checked: Checked, w: Wording) -> Phrase:
+    where = say(" where ", _test(check["when"], checked, w)) if "when" in check else None
     if "max_fraction" in check:
         share = _percent(check["max_fraction"])
-        return sentence(name, f" may be missing on at most {share} of the records", where)
-    return sentence(name, " must not be missing", where and say(" on records", where))
+        return sentence(checked.name, f" may be missing on at most {share} of the records", where)
+    return sentence(checked.name, " must not be missing", where and say(" on records", where))
 
 
-def allowed_values(check: Fields, name: Phrase, w: Wording) -> Phrase:
+def allowed_values(check: Fields, checked: Checked, w: Wording) -> Phrase:
     values = [w.value(allowed) for allowed in check["values"] if allowed is not None]
     verb = " must be missing or " if len(values) == 1 else " must be missing or one of "
-    return sentence(name, verb if values else " must be missing", joined(values, ", "))
+    return sentence(checked.name, verb if values else " must be missing", joined(values, ", "))
 
 
-def matches(check: Fields, name: Phrase, w: Wording) -> Phrase:
-    return sentence(name, " must be missing or have a match for ", pattern(check["pattern"], w))
-
-
-def max_length(check: Fields, name: Phrase, w: Wording) -> Phrase:
-    return sentence(name, f" must have at most {counted(check['max'], 'character')}")
-
-
-def range_(check: Fields, name: Phrase, w: Wording) -> Phrase:
-    return sentence(name, ", unless missing, must be ", _bounds(check, "min", "max", number))
-
-
-def unique(check: Fields, name: Phrase, w: Wording) -> Phrase:
-    is_filtered = bool(w.lookup and "filter" in w.lookup.fields)
-    records = "No two records" + " that pass the lookup's filter" * is_filtered
-    is_own = bool(w.lookup and w.lookup.dataset == SELF)
-    names = (name.removeprefix(f"{SELF}.") for name in check["columns"])
-    variables = all_of(map((w.but(scope=Scope(w.scope.driver)) if is_own else w).variable, names))
-    return paragraph(
-        say(records, " may have the same ", variables), "Missing values count as equal"
+def matches(check: Fields, checked: Checked, w: Wording) -> Phrase:
+    return sentence(
+        checked.name, " must be missing or have a match for ", pattern(check["pattern"], w)
     )
 
 
-def all_or_none(check: Fields, name: Phrase, w: Wording) -> Phrase:
-    variables = all_of(map(w.variable, check["columns"]))
-    return sentence("On each record, ", variables, " must be all missing or all present")
+def max_length(check: Fields, checked: Checked, w: Wording) -> Phrase:
+    return sentence(checked.name, f" must have at most {counted(check['max'], 'character')}")
 
 
-def assert_(check: Fields, name: Phrase, w: Wording) -> Phrase:
+def range_(check: Fields, checked: Checked, w: Wording) -> Phrase:
+    return sentence(
+        checked.name, ", unless missing, must be ", _bounds(check, "min", "max", number)
+    )
+
+
+def unique(check: Fields, checked: Checked, w: Wording) -> Phrase:
+    is_filtered = bool(checked.lookup and "filter" in checked.lookup.fields)
+    source = say(w.source(checked.lookup.dataset), " ") if checked.lookup else None
+    records = say("No two ", source, "records", " that pass the lookup's filter" * is_filtered)
+    names = _names(check["columns"], checked, w)
+    return paragraph(say(records, " may have the same ", names), "Missing values count as equal")
+
+
+def all_or_none(check: Fields, checked: Checked, w: Wording) -> Phrase:
+    names = _names(check["columns"], checked, w)
+    return sentence("On each record, ", names, " must be all missing or all present")
+
+
+def assert_(check: Fields, checked: Checked, w: Wording) -> Phrase:
     records = say("On every record")
     if "when" in check:
-        records = say(records, " where ", condition(check["when"], w))
-    require = say(
-        ", " if is_one_line(records) else None, "require that ", condition(check["require"], w)
+        records = say(records, " where ", _test(check["when"], checked, w))
+    required = w.habits.simplified.value(check["require"], checked.at)
+    require = say(", " if is_one_line(records) else None, "require that ", condition(required, w))
+    return paragraph(
+        say(records, require), "A requirement that is unknown fails" * can_be_unknown(required)
     )
-    unknown = "A requirement that is unknown fails" * can_be_unknown(check["require"])
-    return paragraph(say(records, require), unknown)
 
 
-def row_count(check: Fields, name: Phrase, w: Wording) -> Phrase:
-    grouping = all_of(map(w.variable, check.get("group_by", [])))
+def row_count(check: Fields, checked: Checked, w: Wording) -> Phrase:
+    grouping = _names(check.get("group_by", []), checked, w)
     whole = "each group" if grouping else "the dataset"
     share = _bounds(check, "min_fraction", "max_fraction", _percent)
     limits = [_bounds(check, "min", "max", str), share and f"{share} of all its records"]
@@ -135,10 +124,10 @@ def row_count(check: Fields, name: Phrase, w: Wording) -> Phrase:
         w.rely_on(Convention.GROUPS)
         sentences.insert(0, say("Group the records by ", grouping))
     if "filter" in check:
-        sentences.append(say("Count only the records where ", condition(check["filter"], w)))
+        sentences.append(say("Count only the records where ", _test(check["filter"], checked, w)))
     if "when" in check:
         which = "only the groups that have" if grouping else "this only if there is"
-        sentences.append(say(f"Check {which} a record where ", condition(check["when"], w)))
+        sentences.append(say(f"Check {which} a record where ", _test(check["when"], checked, w)))
     return paragraph(*sentences)
 
 
@@ -155,7 +144,7 @@ def _percent(fraction: float) -> str:
     return f"{number(round(fraction * 100, 10))}%"
 
 
-VERIFICATIONS: dict[str, Callable[[Fields, Phrase, Wording], Phrase]] = {
+VERIFICATIONS: dict[str, Callable[[Fields, Checked, Wording], Phrase]] = {
     "all_or_none": all_or_none,
     "allowed_values": allowed_values,
     "assert": assert_,

@@ -1,113 +1,171 @@
-"""Clauses that many rules share: sorting, matching records, and what happens instead."""
+"""Clauses that many rules share: which records are meant, and in what order."""
+
+from collections.abc import Iterable
+from typing import NamedTuple
 
 from yamaa_docs.prose.conditions import Condition, grouped, logic, worded
 from yamaa_docs.prose.conventions import Convention
-from yamaa_docs.prose.expressions import operand
-from yamaa_docs.prose.phrase import Phrase, Words, all_of, bullets, joined, say, sentence
-from yamaa_docs.prose.wording import Wording
-from yamaa_docs.spec.fields import Fields
-from yamaa_docs.spec.model import Data, Operation, expression
-from yamaa_docs.spec.parser import Ref, reference
+from yamaa_docs.prose.phrase import Name, Phrase, Words, all_of, joined, say
+from yamaa_docs.prose.wording import Hold, Wording
+from yamaa_docs.simplify import terms as t
+from yamaa_docs.simplify.knowledge import is_never_missing, types_of
+from yamaa_docs.simplify.terms import Among, Term
+from yamaa_docs.spec.analysis.scopes import Stage
 
 STOPS = "stops the run"
 
-_DIRECTIONS = {"asc": None, "desc": "descending"}
-_MISSING_PLACES = {None: None, "first": "missing first", "last": "missing last"}
+_AMONG = {
+    Among.GROUP: " of this record's group",
+    Among.MERGED: " behind this record",
+    Among.OCCURRENCE: " of this item-group occurrence",
+    Among.EARLIER_TEMPLATES: " built by earlier templates",
+    Among.DATASET: " (this one included)",
+}
 
 
-def sort_order(terms: list[Fields], w: Wording) -> Phrase:
+class Clause(NamedTuple):
+    """Some records, as in "the subject's" (first) "EX record" "by EXSEQ" "where EXDOSE > 0"."""
+
+    whose: str
+    source: Phrase
+    among: Words
+    order: Phrase
+    narrowing: Phrase
+
+    def one(self, which: str = "") -> Phrase:
+        return say(self.whose, " ", which and f"{which} ", self.source, self.among, self.rest)
+
+    def all(self) -> Phrase:
+        return say(self.whose, " ", self.source, "s", self.among, self.narrowing)
+
+    @property
+    def rest(self) -> Phrase:
+        return say(self.order and say(" by ", self.order), self.narrowing)
+
+
+def sort_order(keys: Iterable[t.SortKey], w: Wording) -> Phrase:
     w.rely_on(Convention.SORTING)
-    return joined((_sort_term(term, w) for term in terms), ", then ")
+    return joined((_sort_key(key, w) for key in keys), ", then ")
 
 
-def _sort_term(term: Fields, w: Wording) -> Phrase:
-    if "str" in w.types.of_name(reference(term["variable"])):
+def _sort_key(key: t.SortKey, w: Wording) -> Phrase:
+    if "str" in types_of(key.term):
         w.rely_on(Convention.TEXT)
-    marks = term.choice("direction", _DIRECTIONS, "asc"), term.choice("nulls", _MISSING_PLACES)
-    return say(w.variable(term["variable"]), say(" (", joined(marks, ", "), ")") * any(marks))
+    usual = w.habits.missing_last or key.descending
+    is_unusual = key.missing_last != usual and not is_never_missing(key.term)
+    place = f"missing {'last' if key.missing_last else 'first'}" * is_unusual
+    marks = joined(["descending" * key.descending, place], ", ")
+    return say(w.noun(key.term, Hold.ATOM), marks and say(" (", marks, ")"))
 
 
-def kept(fields: Fields, w: Wording) -> Phrase:
-    """Which of several records is taken, as in "the first, sorted by A"."""
-    end = fields.choice("keep", {"first": "the first", "last": "the last"})
-    return say(end, " when sorted by ", sort_order(fields.parts("order_by"), w))
-
-
-def instead(fields: Fields, name: str, case: Words, w: Wording) -> Phrase | None:
-    """What a handler gives, where without one the result is missing."""
-    given = fields.get(name)
-    return None if given is None else sentence("If ", case, ", use ", w.value(given))
-
-
-def instead_or_stop(fields: Fields, name: str, case: Words, w: Wording) -> Phrase:
-    """What a handler gives, where without one the run stops."""
-    return sentence(case, say(" gives ", w.value(fields[name])) if name in fields else f" {STOPS}")
-
-
-def if_missing(fields: Fields, source: Phrase, w: Wording) -> Phrase | None:
-    w.rely_on(Convention.MISSING_IN)
-    return instead(fields, "missing", say(source, " is missing"), w)
-
-
-def matching(
-    source: str, key: Data, fields: Fields, w: Wording, looking: Wording | None = None
-) -> Phrase:
-    """What follows "the DM records": the key, any range, and any filter.
-
-    `w` words the current record's side of the key, and `looking` the records being searched.
-    """
-    looking = looking or w.but(looking_at=source)
-    same, tests = key_tests(source, key, fields, w, looking)
-    if "filter" in fields:
-        tests.append(logic(fields["filter"], looking))
-    return say(
-        say(" with the same ", same) if same else None,
-        say(" where ", worded(grouped(True, tests))) if tests else None,
+def searched(search: t.Search, w: Wording) -> Clause:
+    whose, subject = _whose(search, w)
+    if search.among == Among.INPUT:
+        w.rely_on(Convention.SEARCHES)
+    if search.match:
+        w.rely_on(Convention.MATCHING)
+    if search.keep in ("first", "last"):
+        w.rely_on(Convention.SORTING)
+    same: dict[Phrase, list[Name]] = {}
+    others = []
+    for match in search.match:
+        name, as_whom = _shared(match, w)
+        if name is None:
+            others.append(match)
+        elif name not in subject or match.missing_too:
+            same.setdefault(say(as_whom, " (or both missing)" * match.missing_too), []).append(
+                Name(name)
+            )
+    tests = [_equality(match) for match in (*search.pairing, *others)]
+    tests += t.conjuncts(search.filter)
+    with w.about(*search.records, bare=_is_closed(search.records, *tests, *search.order)):
+        order = sort_order(search.order, w) if search.order else ()
+        members = [logic(test, w) for test in tests]
+    sharing = joined(
+        (say("the same ", all_of(names), how) for how, names in same.items()), ", and "
+    )
+    before = ", among those " if order else ", " if len(same) > 1 else " "
+    return Clause(
+        whose,
+        record_of(search.records, w),
+        _AMONG.get(search.among),
+        order,
+        say(sharing and say(" with ", sharing), where(members, before)),
     )
 
 
-def key_tests(
-    source: str, key: Data, fields: Fields, w: Wording, looking: Wording
-) -> tuple[Phrase, list[Condition]]:
-    """The variables that match a field of their own name, and a test for each other part."""
-    current = w.but(marks_current=source)
-    same, tests = [], list[Condition]()
-    if key:
-        w.rely_on(Convention.MATCHING)
-    for name, written in key.items():
-        node = expression(written)
-        if node == Ref(None, name):
-            same.append(current.variable(name))
-        elif isinstance(node, Operation):
-            result = bullets([w.derive(written, current)])
-            tests.append(say(looking.name(Ref(source, name)), " equals this value:", result))
-        else:
-            tests.append(say(looking.name(Ref(source, name)), " = ", operand(node, current)))
-    if "between" in fields:
-        w.rely_on(Convention.UNKNOWN)
-        bounds = fields.part("between")
-        between = current.variable(bounds["value"])
-        for bound, sign in (("lower", " ≤ "), ("upper", " ≥ ")):
-            if bound in bounds:
-                tests.append(say(looking.name(Ref(source, bounds[bound])), sign, between))
-    return all_of(same), tests
+def record_of(records: tuple[t.Record, ...], w: Wording) -> Phrase:
+    sources = all_of(w.source(record.source) for record in records)
+    return say(sources, " record" if len(records) == 1 else " record pair")
 
 
-def join_key(source: str, w: Wording) -> Data:
-    """An input's own key. Inside a template it is matched with the driver's fields."""
-    names = w.dataset.inputs[source].key if source in w.dataset.inputs else []
-    w.rely_on(Convention.JOINS)
-    if not w.scope.in_template:
-        return {name: name for name in names}
-    return {name: f"{w.scope.driver}.{name}" for name in names}
+def where(members: list[Condition], before: str = " ") -> Phrase:
+    return say(before, "where ", worded(grouped(True, members))) if members else ()
 
 
-def no_match(source: str, fields: Fields, w: Wording) -> Phrase | None:
-    """What a join that finds no record gives, where that is not missing."""
-    given = w.dataset.inputs.get(source)
-    is_required = bool(given and given.fields.get("require_match"))
-    if "absent" in fields and (is_required or fields["absent"] is not None):
-        return sentence("If there is no such record, use ", w.value(fields["absent"]))
-    if fields.get("require_match") or is_required:
-        return sentence(f"Finding no such record {STOPS}")
-    return None
+def _shared(match: t.Match, w: Wording) -> tuple[str | None, Phrase]:
+    match match.theirs, match.ours:
+        case t.Field(_, name), t.Field(t.Record(source, str()), own) if own == name:
+            return name, say(" as that ", w.source(source), " record")
+    return w.habits.shared_name(match), ()
+
+
+def _equality(match: t.Match) -> Term:
+    equal = t.apply("=", match.theirs, match.ours)
+    both = t.apply("AND", *(t.apply("IS NULL", side) for side in (match.theirs, match.ours)))
+    return t.apply("OR", equal, both) if match.missing_too else equal
+
+
+def _whose(over: t.Search | t.Frame, w: Wording) -> tuple[str, tuple[str, ...]]:
+    subject = w.habits.subject
+    if subject and set(subject) <= set(w.habits.matched_names(over)):
+        w.rely_on(Convention.SUBJECT)
+        return "the subject's", subject
+    return "the", ()
+
+
+def _is_closed(records: tuple[t.Record, ...], *terms: Term) -> bool:
+    """Whether a clause names nothing but fields of its one kind of record."""
+
+    def is_plain(term: Term) -> bool:
+        if isinstance(term, t.Field | t.On):
+            return (term.record,) == records and (
+                isinstance(term, t.Field) or isinstance(term.term, t.Var)
+            )
+        is_test = isinstance(term, t.Apply) and term.depth < 7 and term.operator not in "+-*/"
+        return isinstance(term, t.Const | t.Moment) or (
+            (is_test or isinstance(term, t.SortKey)) and all(map(is_plain, term.children))
+        )
+
+    return all(map(is_plain, terms))
+
+
+def neighbours(
+    frame: t.Frame, w: Wording, within: str = " within each ", among: str = ", among those"
+) -> Clause:
+    """The records that a window, or a summary of this dataset's own, looks at."""
+    whose, subject = _whose(frame, w)
+    records = frame.over if isinstance(frame.over, tuple) else ()
+    group = [one for one in frame.group if not (isinstance(one, t.Var) and one.name in subject)]
+    tests = t.conjuncts(frame.filter)
+    w.rely_on(Convention.NEIGHBOURS, *[Convention.GROUPS] * bool(group))
+    with w.about(*records, bare=_is_closed(records, *group, *frame.order, *tests), afresh=True):
+        order = sort_order(frame.order, w) if frame.order else ()
+        grouping = all_of(w.noun(one, Hold.ATOM) for one in group)
+        members = [logic(test, w) for test in tests]
+    if records:
+        w.rely_on(Convention.SEARCHES)
+    several = len(w.dataset.templates) > 1
+    stages: dict[object, str] = {
+        Stage.AFTER_FILTER: " of this template",
+        Stage.BEFORE_FILTER: " of this template (before its condition)"
+        if several
+        else " (before the template's condition)",
+    }
+    return Clause(
+        whose,
+        record_of(records, w) if records else ("record",),
+        stages.get(frame.over),
+        order,
+        say(grouping and say(within, grouping), where(members, f"{among} ")),
+    )

@@ -1,19 +1,22 @@
 """Conditions in words. Negation is carried down to the tests, and nesting becomes a list."""
 
 from dataclasses import dataclass
+from itertools import groupby
 
 from yamaa_docs.prose.conventions import Convention
-from yamaa_docs.prose.expressions import CAN_FAIL, operand, pattern
+from yamaa_docs.prose.expressions import pattern
 from yamaa_docs.prose.phrase import Phrase, bullets, is_one_line, joined, plain, say
 from yamaa_docs.prose.wording import Wording
+from yamaa_docs.simplify import terms as t
+from yamaa_docs.simplify.folding import OPPOSITES
+from yamaa_docs.simplify.knowledge import types_of
+from yamaa_docs.simplify.terms import MISSING, Apply, Const, Term
 from yamaa_docs.spec.fields import NoWordsError
-from yamaa_docs.spec.parser import Apply, Constant, Moment, Node, parse, walk
+from yamaa_docs.support.counting import counted
 
-LONGEST_INLINE = 90
+MOST_INLINE, LONGEST_INLINE = 4, 120
 
 _SIGNS = {"=": "=", "<>": "≠", "<": "<", "<=": "≤", ">": ">", ">=": "≥"}
-# Exact in three-valued logic: where a test is unknown, so is its opposite.
-_OPPOSITES = {"=": "<>", "<>": "=", "<": ">=", "<=": ">", ">": "<=", ">=": "<"}
 _ANY_RUN, _ANY_ONE = 0, 1
 _SHAPES = {
     (False, True): ("starts with ", "does not start with "),
@@ -31,24 +34,18 @@ class Group:
     members: tuple["Condition", ...]
 
 
-type Condition = Phrase | Group
+@dataclass(frozen=True)
+class Open:
+    """A test that ends in a clause of its own, so that nothing may follow it on its line."""
+
+    words: Phrase
 
 
-def condition(text: str, w: Wording) -> Phrase:
-    return w.or_as_written(lambda: worded(logic(text, w)), text)
+type Condition = Phrase | Open | Group
 
 
-def logic(text: str, w: Wording) -> Condition:
-    node = parse(text)
-    can_fail = any(isinstance(n, Apply) and n.operator in {"/", *CAN_FAIL} for n in walk(node))
-    if can_fail and isinstance(node, Apply) and node.operator in ("AND", "OR", "NOT", "IN"):
-        w.rely_on(Convention.EVERY_PART)
-    return _logic(node, False, w)
-
-
-def can_be_unknown(text: str) -> bool:
-    always_known = ("AND", "OR", "NOT", "IS NULL")
-    return any(isinstance(n, Apply) and n.operator not in always_known for n in walk(parse(text)))
+def condition(test: Term, w: Wording) -> Phrase:
+    return worded(logic(test, w))
 
 
 def grouped(every: bool, members: list[Condition]) -> Condition:
@@ -60,12 +57,14 @@ def grouped(every: bool, members: list[Condition]) -> Condition:
 
 def worded(given: Condition) -> Phrase:
     if not isinstance(given, Group):
-        return given
+        return given.words if isinstance(given, Open) else given
     members = [worded(member) for member in given.members]
     *leading, last = given.members
     word = " and " if given.every else " or "
-    if not any(isinstance(member, Group) for member in leading):
-        if not isinstance(last, Group) and _fits(members):
+    if all(isinstance(member, tuple) for member in leading):
+        if not isinstance(last, Group) and _fits(
+            members if isinstance(last, tuple) else members[:-1]
+        ):
             return joined(members, word)
         if isinstance(last, Group) and len(leading) == 1 and _fits(members[:1]):
             if len(last.members) == 2 and is_one_line(members[1]) and _is_flat(last):
@@ -75,82 +74,105 @@ def worded(given: Condition) -> Phrase:
 
 
 def _is_flat(group: Group) -> bool:
-    return not any(isinstance(member, Group) for member in group.members)
+    return all(isinstance(member, tuple) for member in group.members)
 
 
 def _fits(members: list[Phrase]) -> bool:
-    length = sum(len(plain(member)) for member in members)
-    return len(members) <= 3 and length <= LONGEST_INLINE and all(map(is_one_line, members))
+    """The last part may be long, since nothing has to be found after it."""
+    length = sum(len(plain(member)) for member in members[:-1])
+    return (
+        len(members) <= MOST_INLINE and length <= LONGEST_INLINE and all(map(is_one_line, members))
+    )
 
 
 def _listed(group: Group) -> Phrase:
-    heading = "all of these hold:" if group.every else "any of these holds:"
-    return say(heading, bullets(map(worded, group.members)))
+    return say("all of:" if group.every else "any of:", bullets(map(worded, group.members)))
 
 
-def _logic(node: Node, negated: bool, w: Wording) -> Condition:
-    match node:
+def logic(test: Term, w: Wording, negated: bool = False) -> Condition:
+    match test:
         case Apply("NOT", (inner,)):
-            return _logic(inner, not negated, w)
+            return logic(inner, w, not negated)
         case Apply("AND" | "OR" as word, operands):
-            return grouped((word == "AND") != negated, [_logic(o, negated, w) for o in operands])
-        case Constant(bool(truth)):
+            return grouped((word == "AND") != negated, [logic(o, w, negated) for o in operands])
+        case Const(None):
+            return ("(always unknown)",)
+        case Const(truth):
             return ("(always met)" if truth != negated else "(never met)",)
         case Apply("IS NULL", (subject,)):
-            return say(operand(subject, w), " is not missing" if negated else " is missing")
-        case Apply():
+            return say(w.operand(subject), " is not missing" if negated else " is missing")
+        case Apply(t.BLANK, (subject,)):
+            w.rely_on(Convention.EMPTY)
+            state = " is neither missing nor empty" if negated else " is missing or empty"
+            return say(w.operand(subject), state)
+        case Apply(t.EXISTS | t.FIRST):
+            return Open(w.spelled(t.apply("NOT", test) if negated else test).words)
+        case Apply(_, (subject, *_)):
             w.rely_on(Convention.UNKNOWN)
-            if "str" in w.types.of_node(node.operands[0]):
+            if "str" in types_of(subject) or any("str" in types_of(o) for o in test.operands):
                 w.rely_on(Convention.TEXT)
-            return _test(node, negated, w)
-    raise NoWordsError(node)
+            return _test(test, negated, w)
+        case t.Unworded():
+            return w.said(test).sentences
+    raise NoWordsError(test)
 
 
-def _test(node: Apply, negated: bool, w: Wording) -> Condition:
-    subject, *others = node.operands
+def _test(test: Apply, negated: bool, w: Wording) -> Condition:
+    subject, *others = test.operands
 
-    def compared(sign: str, other: Node) -> Phrase:
-        shown = _SIGNS[_OPPOSITES[sign] if negated else sign]
+    def compared(sign: str, other: Term, name: Phrase = ()) -> Phrase:
+        shown = _SIGNS[OPPOSITES[sign] if negated else sign]
         # Unmarked, "A = missing" would pass for "A is missing".
-        mark = " (always unknown)" * (Constant(None) in (subject, other))
-        return say(operand(subject, w), f" {shown} ", operand(other, w), mark)
+        mark = " (always unknown)" * (MISSING in (subject, other))
+        if other is Const("") and sign in ("=", "<>"):
+            return say(name or w.operand(subject), " is " if shown == "=" else " ≠ ", w.value(""))
+        return say(name or w.operand(subject), f" {shown} ", w.operand(other), mark)
 
-    if node.operator in _SIGNS:
-        return compared(node.operator, others[0])
-    if node.operator == "BETWEEN":
-        if negated:
-            return Group(False, (compared(">=", others[0]), compared("<=", others[1])))
-        low, high = (operand(bound, w) for bound in others)
-        return say(low, " ≤ ", operand(subject, w), " ≤ ", high)
-    if node.operator == "IN":
+    match test.operator, others:
+        case sign, [other] if sign in _SIGNS:
+            return compared(sign, other)
+        case "BETWEEN", [low, high] if negated:
+            name = w.name(subject)
+            return Group(False, (compared(">=", low, name), compared("<=", high, name)))
+        case "BETWEEN", [low, high]:
+            return say(w.operand(low), " ≤ ", w.operand(subject), " ≤ ", w.operand(high))
         # A list that can hold a missing value reads rightly only as the tests it stands for.
-        if len(others) == 1 or not all(map(_is_known, others)):
-            return grouped(negated, [compared("=", other) for other in others])
-        listed = joined((operand(other, w) for other in others), ", ")
-        return say(operand(subject, w), " is not one of " if negated else " is one of ", listed)
-    if node.operator == "LIKE":
-        return say(operand(subject, w), " ", _like(others, negated, w))
-    match node.operator, others:
-        case "STR_CONTAINS", [Constant(str(text))]:
+        case "IN", _ if len(others) == 1 or not all(map(_is_known, others)):
+            name = w.name(subject) if len(others) > 1 else ()
+            return grouped(negated, [compared("=", other, name) for other in others])
+        case "IN", _:
+            listed = joined(map(w.operand, others), ", ")
+            return say(w.operand(subject), " is not one of " if negated else " is one of ", listed)
+        case "LIKE", _:
+            return say(w.operand(subject), " ", _like(others, negated, w))
+        case t.OCCURS, [Const(character), Const(int(times))]:
+            return say(w.operand(subject), " contains ", w.value(character), f" exactly {_times(times)}")
+        case "STR_CONTAINS", [Const(str(text))] if all(c.isalnum() or c in " ,;:/_-" for c in text):
+            return say(w.operand(subject), " ", _SHAPES[True, True][negated], w.value(text))
+        case "STR_CONTAINS", [Const(str(text))]:
             verb = " has no match for " if negated else " has a match for "
-            return say(operand(subject, w), verb, pattern(text, w))
-    raise NoWordsError(node.operator)
+            return say(w.operand(subject), verb, pattern(text, w))
+    raise NoWordsError(test.operator)
 
 
-def _is_known(node: Node) -> bool:
-    if isinstance(node, Apply):
-        return node.operator in "+-" and all(map(_is_known, node.operands))
-    return isinstance(node, Moment) or (isinstance(node, Constant) and node.value is not None)
+def _times(count: int) -> str:
+    return {1: "once", 2: "twice"}.get(count, f"{count} times")
 
 
-def _like(operands: list[Node], negated: bool, w: Wording) -> Phrase:
+def _is_known(term: Term) -> bool:
+    if isinstance(term, Apply):
+        return term.operator in "+-" and all(map(_is_known, term.operands))
+    return isinstance(term, t.Moment | Const) and term is not MISSING
+
+
+def _like(operands: list[Term], negated: bool, w: Wording) -> Phrase:
     shape, *rest = operands
-    escape = str(rest[0].value) if rest and isinstance(rest[0], Constant) else None
-    if not (isinstance(shape, Constant) and isinstance(shape.value, str)):
+    escape = str(rest[0].value) if rest and isinstance(rest[0], Const) else None
+    if not (isinstance(shape, Const) and isinstance(shape.value, str)):
         return say(
             "does not fit" if negated else "fits",
             ", as a whole, the pattern in ",
-            operand(shape, w),
+            w.operand(shape),
             " (where % stands for any run of characters, _ for any one",
             escape and say("; ", w.value(escape), " makes the next character ordinary"),
             ")",
@@ -160,8 +182,18 @@ def _like(operands: list[Node], negated: bool, w: Wording) -> Phrase:
     if len(literal) == 1 and _ANY_ONE not in pieces:
         verbs = _SHAPES[pieces[0] == _ANY_RUN, pieces[-1] == _ANY_RUN]
         return say(verbs[negated], w.value(literal[0]))
-    wild = {_ANY_RUN: "any text (even empty)", _ANY_ONE: "any one character"}
-    words = (w.value(piece) if isinstance(piece, str) else wild[piece] for piece in pieces or [""])
+    is_count = len({*literal}) == 1 and pieces == [_ANY_RUN, literal[0]] * len(literal) + [_ANY_RUN]
+    if is_count:
+        limit = " less than " if negated else " at least "
+        return say("contains ", w.value(literal[0]), limit, _times(len(literal)))
+    words = (
+        w.value(piece)
+        if isinstance(piece, str)
+        else "any text (even empty)"
+        if piece == _ANY_RUN
+        else f"any {counted(len(list(run)), 'character')}"
+        for piece, run in groupby(pieces or [""])
+    )
     return say("does not consist of " if negated else "consists of ", joined(words, ", then "))
 
 

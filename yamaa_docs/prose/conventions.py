@@ -1,16 +1,20 @@
-"""What holds everywhere. A dataset states only the conventions that its rules rely on."""
+"""What holds everywhere. A dataset states only the conventions that its rules rely on.
+
+A convention defines a term or settles an edge; it never holds part of a rule. What stops the run
+is on the Checks sheet instead.
+"""
 
 from enum import Enum
 
 
 class Convention(Enum):
-    """Each is a heading and its text."""
+    """Each is a heading and its text, in which a dataset's own habits fill any braces."""
 
     NAMES = (
         "Names",
-        "A name with a prefix, as in INPUT.FIELD, is a field of that input or lookup. A name "
-        "without one is a variable of this dataset, on the same record; one that the output "
-        "leaves out is a working variable.",
+        "INPUT.FIELD is a field of that input, on the record that this one is built from unless "
+        "the rule names another. A name alone is a variable of this record, or after “by” or "
+        "“where” a field of the records just named. A single letter is defined in its own cell.",
     )
     TEXT_FILES = (
         "Input values",
@@ -19,97 +23,97 @@ class Convention(Enum):
     )
     STORED_TYPES = (
         "Stored types",
-        "A field of a Parquet, SAS or Dataset-JSON input has the type stored in the file. Its "
-        "value is converted to the type of the variable that takes it, and one that cannot be "
-        "converted exactly (2.5 to an integer, a datetime to a date) stops the run unless the rule "
-        "says otherwise.",
+        "A field of a Parquet, SAS or Dataset-JSON input has the type stored in the file, and is "
+        "converted to the type that its rule needs.",
     )
     QUOTES = ("Quotation marks", "Inside quoted text, two quotation marks stand for one.")
-    JOINS = (
-        "Joins",
-        "Unless a rule says otherwise, a join with no matching record gives missing, and one with "
-        "several stops the run, even if they are identical. A join in a branch or an alternative "
-        "that is not reached is not made.",
+    EMPTY = ("Empty text", "Empty text has no characters. It is a value, and is not missing.")
+    SUBJECT = (
+        "The subject's records",
+        "“The subject's” records are those with the same {subject}.",
     )
     MATCHING = (
         "Matching",
-        "Records match when the stated values are equal. A missing value matches nothing, not "
-        "even another missing value.",
+        "“With the same X” means equal to this record's variable X or, if it has none, to its "
+        "input field X. A missing value matches nothing, not even another missing value.",
     )
-    WHOLE_INPUT = (
-        "Which records are read",
-        "A lookup, or a summary over an input's matching records, reads the whole input, including "
-        "records that this dataset leaves out.",
+    SEARCHES = (
+        "Other records",
+        "A rule that names an input's records sees the whole input, including records that this "
+        "dataset leaves out. It applies “where” before it takes the first or last, and takes that "
+        "record's value even if missing. With no such record the value is missing.",
     )
-    LOOKUPS = (
-        "Lookups",
-        "A lookup finds at most one record for each record of this dataset, and every field read "
-        "through it comes from that one record, even where the field is missing. It is made only "
-        "when a rule needs it.",
+    MERGED = (
+        "Records behind a record",
+        "Where several input records are behind one record, a field has their one non-missing "
+        "value, and is missing if they have none.",
     )
     UNKNOWN = (
         "Missing values in conditions",
         "A comparison or text test with a missing value is unknown: neither it nor its opposite "
-        'is met. So "less than", "≠" and "is not one of" all leave out missing values.',
+        "is met. So “<”, “≠” and “is not one of” all leave out missing values.",
     )
     UNKNOWN_PARTS = (
         "Unknown conditions",
-        'Parts joined by "and" are false if any part is false. Parts joined by "or" are true if '
+        "Parts joined by “and” are false if any part is false. Parts joined by “or” are true if "
         "any part is true. Otherwise one unknown part makes the whole condition unknown.",
-    )
-    EVERY_PART = (
-        "Calculations in conditions",
-        "Every part of a condition is calculated, so an impossible calculation stops the run even "
-        "when another part already decides the condition.",
-    )
-    DROPPED_RECORDS = (
-        "Records that are left out",
-        "A variable that is derived before a template's condition is tested can stop the run even "
-        "on a record that the condition leaves out. Any other is derived on included records only.",
     )
     TEXT = (
         "Text",
         "Text is compared exactly, with letter case and spaces. It is ordered by character code: "
         '"10" before "9", "9" before "B", "B" before "a".',
     )
+    LETTER_CASE = ("Letter case", "Only the letters A to Z have an upper and a lower case.")
     SORTING = (
         "Sorting",
-        "Sorts ascend unless marked descending. Missing is the lowest value, so it comes first "
-        "when ascending and last when descending. Ties keep their existing order (as in the input, "
-        "or as built), also when descending.",
+        "Sorts ascend unless marked descending. {missing} Ties keep their existing order (as in "
+        "the input, or as built), also when descending; so do records with no stated order.",
     )
-    GROUPS = ("Groups", "When records are grouped, missing is a value like any other.")
+    NEIGHBOURS = (
+        "First, previous and next",
+        "These compare all of this dataset's records in the stated group, whichever branch or "
+        "template they belong to, unless the rule narrows them. A record that is not “among "
+        "those” has no place there, and its result is missing. So is that of a record with no "
+        "previous or next one. “Before its condition” takes in the records that a template then "
+        "leaves out, each with the values that the rules give it.",
+    )
+    GROUPS = (
+        "Groups",
+        "When records are grouped, missing is a value like any other. A field of a record that is "
+        "built from a group has the value that the group's records share.",
+    )
     SUMMARIES = (
         "Summaries",
         "A summary skips missing values, and is missing when no value is left. The exception is a "
         "count of values, which is 0 when there are records but all their values are missing.",
+    )
+    QUANTILES = (
+        "Quantiles",
+        "With the n values sorted as x, and 1 + (n - 1) × p split into a whole part j and a "
+        "fraction f, a quantile is x[j] + f × (x[j + 1] - x[j]): R type 7, not the SAS default.",
     )
     MISSING_IN = (
         "Missing values in calculations",
         "Unless a rule says otherwise, a calculation or conversion with a missing value gives "
         "missing.",
     )
-    DIVISION = (
-        "Division",
-        "Division keeps fractions (7 / 2 is 3.5). Dividing by zero stops the run.",
-    )
-    FUNCTIONS = (
-        "Impossible calculations",
-        "These stop the run: the square root of a negative number, a logarithm of zero or less, "
-        "zero to a negative power, a negative number to a fractional power, a remainder on "
-        "division by zero, and a normal quantile outside the open interval from 0 to 1.",
-    )
+    DIVISION = ("Division", "Division keeps fractions: 7 / 2 is 3.5.")
     ROUNDING = (
-        "Rounding",
-        "Halves round away from zero. A value within about 0.000000015 of a last-place unit below "
-        "a half counts as a half, so 2.675 rounds to 2.68.",
+        "Halves away from zero",
+        "-0.25 rounds to -0.3. A value within about 0.000000015 of a last-place unit below a half "
+        "counts as a half, so 2.675 rounds to 2.68.",
+    )
+    HALVES_UP = (
+        "Halves up",
+        "-0.25 rounds to -0.2. For d decimals this is x × 10 ^ d + 0.5, rounded down, and then "
+        "divided by 10 ^ d, all in double precision.",
     )
     NUMBER_TEXT = (
         "Text as a number",
         "Text is a number if it is digits with an optional sign, decimals and exponent, as in "
-        '"007", "-1.5" or "1e2". It is not trimmed: " 1", ".5" and "NA" are not numbers. "1.0" '
-        "is a whole number.",
+        '"007", "-1.5" or "1e2". It is not trimmed: " 1", ".5" and "NA" are not numbers.',
     )
+    INTEGERS = ("Integers", "Only a whole number, such as 1.0, is an integer. None is rounded.")
     DATE_TEXT = (
         "Text as a date",
         "Text is a date only as YYYY-MM-DD, and a datetime only as YYYY-MM-DDThh:mm or "
@@ -119,14 +123,40 @@ class Convention(Enum):
         "Values as text",
         "A number is written with the fewest digits that read back as the same double-precision "
         'value, and no exponent (3.0 is "3", and zero with its sign changed is "-0"); a date as '
-        "YYYY-MM-DD; a datetime as "
-        "YYYY-MM-DDThh:mm:ss.",
+        "YYYY-MM-DD; a datetime as YYYY-MM-DDThh:mm:ss.",
     )
     COLLECTED_DATES = (
         "ISO 8601 text",
         "Collected dates follow YYYY-MM-DDThh:mm:ss and may end after any part. They are read up "
         'to the first unknown part, so "2025---15" counts as "2025". Impossible dates, one-digit '
-        "parts, spaces, fractions of a second, time zones and intervals are invalid.",
+        "parts, spaces, fractions of a second, time zones and intervals are invalid. Invalid "
+        "text, and a date that its rule does not complete, give missing.",
+    )
+    COMPLETED = (
+        "Completed dates",
+        "Completing to the earliest fills what is absent with January, day 1 and 00:00:00; to the "
+        "latest, with December, the month's last day and 23:59:59. The year must be known, and to "
+        "complete only a time, the day. A date leaves out any time.",
+    )
+    WRITTEN_DATES = (
+        "Written dates",
+        "A written date has every digit and nothing around it; MON is an English three-letter "
+        "month in any letter case. ISO 8601 text, complete or partial, is kept as it is. Any other "
+        "text, or an impossible date, gives missing.",
+    )
+    BOTH_DAYS = (
+        "Counting both days",
+        "The end minus the start, plus 1 if that is zero or more, and minus 1 if it is negative.",
+    )
+    STUDY_DAY = (
+        "Study day",
+        "The date minus the reference date, plus 1 if that is zero or more. There is no day 0.",
+    )
+    ANNIVERSARIES = (
+        "Completed months and years",
+        "One is complete on reaching the same day of the month, or the month's last day if it has "
+        "no such day: 31 January to 28 February 2025 is 1 month. If the end is before the start, "
+        "count from the end to the start and negate.",
     )
     PATTERNS = (
         "Regular expressions",
@@ -135,14 +165,14 @@ class Convention(Enum):
     )
     ODM = (
         "ODM items",
-        "An item's value is the text in the Value field of the record with that ItemOID. No such "
-        "record gives missing, and two stop the run, even if their values are equal.",
+        "An item is the text in the Value field of the record with that ItemOID, and is missing "
+        "if there is none. “A value of” an item skips records whose Value is missing.",
     )
     ODM_OCCURRENCE = (
         "Item-group occurrences",
-        "An item-group occurrence is all the input's records that agree on StudyOID, SubjectKey, "
-        "StudyEventOID, FormOID, ItemGroupOID and the repeat key of each of the last three "
-        "(missing agrees with missing), whether or not this dataset includes them.",
+        "Unless a rule says where, an item is read from this record's item-group occurrence: all "
+        "the input's records that agree with it on StudyOID, SubjectKey, StudyEventOID, FormOID, "
+        "ItemGroupOID and the repeat key of each of the last three (missing agrees with missing).",
     )
     ENFORCED = (
         "Enforced metadata",

@@ -5,14 +5,18 @@ from typing import Any, NamedTuple
 from yamaa_docs.prose.conventions import Convention
 from yamaa_docs.prose.phrase import Exact, Name, Phrase, all_of, joined, say, stacked
 from yamaa_docs.prose.wording import Wording
-from yamaa_docs.spec.fields import Fields
+from yamaa_docs.spec.fields import EXEMPT, Fields, NoWordsError, as_written
 from yamaa_docs.spec.model import Data
+from yamaa_docs.spec.project import MODELS
 from yamaa_docs.spec.subjects import Kind, Subject
 
 _YES_NO = {True: "Yes", False: "No"}
 # Unlike a condition, a negative where clause also selects a missing value.
 _NEGATIVE = (" is missing or ≠ ", " is missing or not one of ")
 _COMPARATORS = {None: (" = ", " is one of "), "NE": _NEGATIVE, "NOTIN": _NEGATIVE}
+_COLUMN_FIELDS = ("name", "type", "label", "derivation", "verifications", "submission", "metadata")
+_ROOT_FIELDS = {"domain", "keys", "input", "base", "filter", "output", "columns", "rows"}
+_ROOT_FIELDS |= {"intermediates", "verifications", "submission", "metadata"}
 _PAGES = {"PhysicalRef": "page", "NamedDestination": "at"}
 _SIMPLE_VARIABLE_FIELDS = {
     "role": "Role",
@@ -45,6 +49,7 @@ class VariableMetadata(NamedTuple):
     method: Phrase
     comment: Phrase
     other: list[Phrase]
+    where: Phrase
 
 
 def variable_metadata(submission: Data, w: Wording) -> VariableMetadata:
@@ -66,6 +71,7 @@ def variable_metadata(submission: Data, w: Wording) -> VariableMetadata:
         comment(fields, w),
         [say(f"{title}: {text}") for title, text in _simple(fields, _SIMPLE_VARIABLE_FIELDS)]
         + [_origin(origin, len(origins) == 1, w) for origin in origins if len(origin.given) > 1],
+        where_clause(submission.get("where", {}), w),
     )
     words.other.extend(map(w.unworded, fields.unread()))
     return words
@@ -80,6 +86,18 @@ def dataset_metadata(w: Wording) -> list[tuple[str, Phrase]]:
     return [(title, words) for title, words in rows if words]
 
 
+def unknown_fields(subject: Subject, w: Wording) -> list[Phrase]:
+    """Of a variable, or else of the spec's root."""
+    if subject.kind == Kind.VARIABLE:
+        fields = Fields(w.dataset.columns[subject.name].fields)
+        fields.covered(*_COLUMN_FIELDS)
+    else:
+        fields = Fields(w.dataset.fields)
+        fields.covered(*EXEMPT, *_ROOT_FIELDS)
+        fields.remark("model", dict.fromkeys(MODELS.values()))
+    return list(map(w.unworded, fields.unread()))
+
+
 def annotations(holder: Data) -> list[Phrase]:
     return [say(f"{name}: {text}") for name, text in holder.get("metadata", {}).items()]
 
@@ -91,7 +109,10 @@ def comment(fields: Fields, w: Wording) -> Phrase:
 
 def where_clause(where: Data, w: Wording) -> Phrase:
     tests = (_where_test(name, Fields(given), len(where) > 1, w) for name, given in where.items())
-    return w.or_as_written(lambda: joined(tests, " and "), where)
+    try:
+        return joined(tests, " and ")
+    except NoWordsError:
+        return w.unworded(as_written(where))
 
 
 def _where_test(name: str, test: Fields, among_others: bool, w: Wording) -> Phrase:
@@ -163,9 +184,8 @@ def _citation(holder: Fields, given: Any, w: Wording) -> Phrase:
     return say(title, ", ", joined([pages.remark("type", _PAGES), pages["refs"]], " "), named)
 
 
-def metadata_lines(submission: Data, w: Wording) -> list[Phrase]:
+def metadata_lines(words: VariableMetadata) -> list[Phrase]:
     """All of a variable's metadata, one line for each part."""
-    words = variable_metadata(submission, w)
     titled = {
         "Length": say(words.length),
         "Core": say(words.core),

@@ -1,6 +1,6 @@
 """An origin for a variable that declares none."""
 
-from yamaa_docs.prose.variables import Prose
+from yamaa_docs.prose.voice import Prose
 from yamaa_docs.spec.analysis.names import Names
 from yamaa_docs.spec.analysis.reads import copied_name
 from yamaa_docs.spec.analysis.scopes import Placed

@@ -114,6 +114,10 @@ def bullets(words: Iterable[Words], numbered: bool = False) -> Items:
     return Items(tuple(map(say, words)), numbered)
 
 
+def headed(heading: Words, words: Phrase) -> Phrase:
+    return say(heading, ":" if words and isinstance(words[0], Items) else ": ", words)
+
+
 def is_one_line(phrase: Phrase) -> bool:
     return not any(isinstance(part, Items) or part == NEW_LINE for part in phrase)
 
@@ -125,7 +129,7 @@ def value(constant: Scalar) -> Phrase:
     if isinstance(constant, bool):
         return ("true" if constant else "false",)
     if constant == "":
-        return (Exact('""'), " (empty text)")
+        return ("empty text",)
     if isinstance(constant, str):
         return (quoted(constant.replace('"', '""')),)
     return (Exact(number(constant)),)

@@ -1,99 +1,213 @@
-"""The state that wording carries: whose record is current, and what has been relied on."""
+"""The making of one cell: what stands in its sentence, and what becomes a lettered step."""
 
-from collections.abc import Callable, Mapping
-from dataclasses import dataclass, field, replace
-from typing import Any, Self
+import contextlib
+from collections import Counter
+from collections.abc import Callable, Iterator, Mapping
+from dataclasses import dataclass
+from enum import IntEnum
+from itertools import count
+from string import ascii_uppercase
+from typing import NamedTuple
 
 from yamaa_docs.prose.conventions import Convention
-from yamaa_docs.prose.phrase import Exact, Name, Phrase, paragraph, say, value
-from yamaa_docs.spec.analysis.reads import Reads
-from yamaa_docs.spec.analysis.scopes import Scope
-from yamaa_docs.spec.analysis.types import Types
-from yamaa_docs.spec.fields import Fields, NoWordsError, as_written
-from yamaa_docs.spec.model import SELF, Data, Dataset, Lookup
-from yamaa_docs.spec.parser import ExpressionError, Ref, Scalar, reference
+from yamaa_docs.prose.habits import Habits
+from yamaa_docs.prose.phrase import (
+    Exact,
+    Items,
+    Name,
+    Phrase,
+    Words,
+    all_of,
+    bullets,
+    headed,
+    is_one_line,
+    paragraph,
+    plain,
+    say,
+    stacked,
+    value,
+)
+from yamaa_docs.simplify import terms as t
+from yamaa_docs.simplify.knowledge import searched_in
+from yamaa_docs.simplify.terms import Term
+from yamaa_docs.spec.fields import Fields
+from yamaa_docs.spec.model import SELF
+from yamaa_docs.spec.parser import Scalar
 from yamaa_docs.spec.subjects import Kind, Subject
 
-
-@dataclass
-class Ledger:
-    """What the wording of one dataset has gathered so far."""
-
-    dataset: Dataset
-    reads: Reads
-    recodes_in_place: bool = False
-    conventions: set[Convention] = field(default_factory=set)
-    # Long recodes by ID, for the Codelists sheet.
-    recodes: dict[str, Data] = field(default_factory=dict)
-    # Warnings, each with the subject that it concerns.
-    faults: dict[tuple[Subject, str], None] = field(default_factory=dict)
+MOST_WORDS_IN_BRACKETS = 8
 
 
-@dataclass(frozen=True)
+class Hold(IntEnum):
+    """How tightly words hold together, which decides where they may stand."""
+
+    SENTENCES = 0
+    # Ends in a clause, which would swallow whatever came next.
+    OPEN = 1
+    WORDS = 2
+    SUM = 3
+    PRODUCT = 4
+    SIGN = 5
+    ATOM = 6
+
+
+class Said(NamedTuple):
+    """A term in words, and any further sentences about it."""
+
+    words: Phrase
+    hold: Hold = Hold.WORDS
+    notes: tuple[Words, ...] = ()
+
+    def noting(self, *notes: Words) -> "Said":
+        return self._replace(notes=(*self.notes, *filter(None, notes)))
+
+    @property
+    def is_phrase(self) -> bool:
+        return self.hold >= Hold.OPEN and not self.notes and is_one_line(self.words)
+
+    @property
+    def sentences(self) -> Phrase:
+        return paragraph(self.words, *self.notes)
+
+
+@dataclass(frozen=True, slots=True)
+class _Letter(Name):
+    """A step's name, until the finished cell shows in what order the steps come."""
+
+    step: Term | None = None
+
+
 class Wording:
-    """The place of the words being written.
+    """`searching` has the records that enclosing clauses are about, innermost last."""
 
-    `looking_at` is the input whose records are being filtered, sorted or reduced, and `own` the
-    values that an aggregate derives for each. `joins` gathers the other inputs and lookups that
-    were named, whose records the rule must still identify. `marks_current` is an input that is
-    both searched and current, so that its name alone would be ambiguous.
-    """
+    def __init__(
+        self,
+        habits: Habits,
+        word: Callable[[Term, "Wording"], Said],
+        defining: str | None = None,
+        tables_in_place: bool = False,
+    ) -> None:
+        self.habits, self.dataset, self._word = habits, habits.dataset, word
+        self.defining, self.tables_in_place = defining, tables_in_place
+        self.conventions: set[Convention] = set()
+        self.faults: dict[str, None] = {}
+        self.searching: tuple[t.Record, ...] = ()
+        self.is_bare = False
+        self._steps: dict[Term, Phrase] = {}
+        self._uses: Counter[Term] = Counter()
 
-    ledger: Ledger
-    subject: Subject
-    scope: Scope
-    derive: Callable[[Any, "Wording"], Phrase]
-    looking_at: str | None = None
-    own: dict[str, str] = field(default_factory=dict)
-    marks_current: str | None = None
-    in_branch: bool = False
-    joins: dict[str, list[str]] = field(default_factory=dict)
+    def cell(self, make: Callable[[], Words], *roots: Term) -> Phrase:
+        """The words that `make` gives for these terms, and below them the steps that they name."""
+        self._steps = {}
+        self._uses = Counter(child for part in t.parts_of(*roots) for child in part.children)
+        free = (f"{c}{n or ''}" for n in count() for c in ascii_uppercase)
+        names = (name for name in free if name not in (*self.dataset.columns, *self.dataset.inputs))
+        letters: dict[Term, str] = {}
+        pending: list[Term] = []
 
-    @property
-    def dataset(self) -> Dataset:
-        return self.ledger.dataset
+        def lettered(phrase: Phrase) -> Phrase:
+            parts = list(phrase)
+            for index, part in enumerate(parts):
+                if isinstance(part, Items):
+                    parts[index] = Items(tuple(map(lettered, part.items)), part.numbered)
+                elif isinstance(part, _Letter) and part.step:
+                    if part.step not in letters:
+                        letters[part.step] = next(names)
+                        pending.append(part.step)
+                    parts[index] = Name(letters[part.step] + part.text[1:])
+            return tuple(parts)
 
-    @property
-    def lookup(self) -> Lookup | None:
-        return self.dataset.lookups.get(self.scope.lookup or "")
+        main = lettered(say(make()))
+        steps = [lettered(say(_Letter("A", step=step), self._steps[step])) for step in pending]
+        return stacked([main, say("Where:", bullets(steps)) if steps else None])
 
-    @property
-    def types(self) -> Types:
-        return Types(self.dataset, self.scope.lookup, self.own)
+    def said(self, term: Term) -> Said:
+        """A term that the cell uses more than once is its letter."""
+        if term in self._steps or self.is_shared(term) or self._is_foreign(term):
+            return Said(self.letter(term), Hold.ATOM)
+        return self._word(term, self)
 
-    def but(self, **changes: Any) -> Self:
-        return replace(self, **changes)
+    def spelled(self, term: Term) -> Said:
+        return self._word(term, self)
+
+    def noun(self, term: Term, least: Hold = Hold.WORDS) -> Phrase:
+        """The term as part of a sentence: as it is, in brackets, or by a letter."""
+        return self.fitted(term, self.said(term), least)
+
+    def fitted(self, term: Term, said: Said, least: Hold) -> Phrase:
+        if said.is_phrase and said.hold >= least:
+            return said.words
+        is_short = len(plain(said.words).split()) <= MOST_WORDS_IN_BRACKETS
+        if said.is_phrase and said.hold >= (Hold.WORDS if is_short else Hold.SUM):
+            return say("(", said.words, ")")
+        return self.letter(term, said)
+
+    def operand(self, term: Term) -> Phrase:
+        return self.noun(term, Hold.SUM)
+
+    def name(self, term: Term) -> Phrase:
+        """The term in a form short enough to repeat."""
+        said = self.said(term)
+        return said.words if said.is_phrase and said.hold == Hold.ATOM else self.letter(term, said)
+
+    def then(self, term: Term, *words: Words, comma: bool = False) -> Said:
+        """The term, followed by what is done to it."""
+        said = self.said(term)
+        if not said.is_phrase or said.hold == Hold.ATOM or _ends_in_a_choice(term):
+            return Said(say(self.fitted(term, said, Hold.ATOM), ", " if comma else " ", *words))
+        return Said(say(said.words, ", ", *words), min(said.hold, Hold.WORDS))
+
+    def letter(self, term: Term, said: Said | None = None, ending: str = "") -> Phrase:
+        each = sorted(searched_in(term), key=lambda record: (record.source, record.search or ""))
+        if term not in self._steps:
+            with self.about(*each, afresh=True):
+                said = said or self._word(term, self)
+            sources = all_of(self.source(record.source) for record in each)
+            heading = say(", for each ", sources, " record") if each else None
+            self._steps[term] = headed(heading, said.sentences)
+        is_ours = not each and any(record.source == SELF for record in self.searching)
+        return say("this record's " * is_ours, _Letter(f"A{ending}", step=term))
+
+    def is_shared(self, term: Term) -> bool:
+        is_small = isinstance(term, t.Apply) and all(map(_is_leaf, term.operands))
+        is_field = isinstance(term, t.Picked) and self._uses[term.search] > 1
+        return self._uses[term] > 1 and not (_is_leaf(term) or is_small or is_field)
+
+    def _is_foreign(self, term: Term) -> bool:
+        """Within a clause about other records, a whole step of this record stands apart."""
+        is_step = not (_is_leaf(term) or isinstance(term, t.Apply))
+        return bool(self.searching) and is_step and not searched_in(term) and self._is_outside(term)
+
+    def _is_outside(self, term: Term) -> bool:
+        return not any(part in self.searching for part in t.parts_of(term))
+
+    @contextlib.contextmanager
+    def about(self, *records: t.Record, bare: bool = False, afresh: bool = False) -> Iterator[None]:
+        """While it lasts, the words are about these records. If `bare`, they need no prefix."""
+        outer = self.searching, self.is_bare
+        known = () if afresh else tuple(one for one in self.searching if one not in records)
+        self.searching, self.is_bare = (*known, *records), bare
+        try:
+            yield
+        finally:
+            self.searching, self.is_bare = outer
 
     def rely_on(self, *conventions: Convention) -> None:
-        self.ledger.conventions.update(conventions)
-
-    def warn(self, message: str) -> None:
-        self.ledger.faults[self.subject, message] = None
+        self.conventions.update(conventions)
 
     def value(self, constant: Scalar) -> Phrase:
-        if isinstance(constant, str) and '"' in constant:
-            self.rely_on(Convention.QUOTES)
+        if isinstance(constant, str) and ('"' in constant or not constant):
+            self.rely_on(Convention.QUOTES if constant else Convention.EMPTY)
         return value(constant)
 
-    def variable(self, written: str) -> Phrase:
-        return self.name(reference(written))
-
-    def name(self, ref: Ref) -> Phrase:
-        if ref.dataset is None and ref.name in self.own:
-            return (Name(ref.name),)
-        if lookup := self.lookup:
-            return self._name_in_lookup(ref, lookup)
-        if ref.dataset is None:
-            return self._column(ref.name)
-        if ref.dataset not in (self.looking_at, self.scope.driver):
-            self._note_join(ref.dataset, ref.name)
-        current = "this record's " if ref.dataset == self.marks_current else None
-        return say(current, self.field(ref.dataset, ref.name))
-
-    def field(self, source: str, name: str) -> Phrase:
-        if source == SELF:
-            return say("that record's ", self._column(name))
-        return (Name(f"{source}.{name}", self.source(source).subject),)
+    def variable(self, name: str) -> Phrase:
+        if name in self.dataset.columns:
+            return (Name(name, Subject(Kind.VARIABLE, name)),)
+        self.faults[
+            f"{name} is not a variable of this dataset, so the run will fail. Declare it, put its "
+            "input's name before it, or write it in single quotes if it is text."
+        ] = None
+        return (Name(name), " (not defined)")
 
     def source(self, name: str) -> Name:
         """An input or a lookup, by its name."""
@@ -104,22 +218,15 @@ class Wording:
         )
 
     def unworded(self, written: str) -> Phrase:
-        self.warn(
+        self.faults[
             f"this release has no words for {written}, so it is shown as written. "
             "Upgrade yamaa-docs."
-        )
+        ] = None
         return say("As written, not put into words: ", Exact(written), ".")
-
-    def or_as_written(self, word: Callable[[], Phrase], written: Any) -> Phrase:
-        """The words, unless they meet a value or a form that only a newer engine knows."""
-        try:
-            return word()
-        except (NoWordsError, ExpressionError):
-            return self.unworded(as_written(written))
 
     def type_name(self, kind: str, names: Mapping[str, str]) -> str:
         if kind not in names:
-            self.unworded(as_written({"type": kind}))
+            self.unworded(f'{{"type": "{kind}"}}')
         return names.get(kind, kind)
 
     def whole(self, words: Phrase, fields: Fields) -> Phrase:
@@ -127,33 +234,13 @@ class Wording:
         rest = [self.unworded(written) for written in fields.unread()]
         return paragraph(words, *rest) if rest else words
 
-    def _column(self, name: str) -> Phrase:
-        if name in self.dataset.columns:
-            return (Name(name, Subject(Kind.VARIABLE, name)),)
-        self.warn(
-            f"{name} is not a variable of this dataset, so the run will fail. Declare it, put its "
-            "input's name before it, or write it in single quotes if it is text."
-        )
-        return (Name(name), " (not defined)")
 
-    def _name_in_lookup(self, ref: Ref, lookup: Lookup) -> Phrase:
-        if ref.dataset is None and lookup.paired_with:
-            return self.field(lookup.id, ref.name)
-        source = ref.dataset or lookup.dataset
-        if source == lookup.dataset and ref.name in lookup.derivations and not lookup.paired_with:
-            prefix = "" if source == SELF else f"{source}."
-            return (Name(prefix + ref.name, Subject(Kind.LOOKUP, lookup.id)),)
-        if source in (lookup.dataset, lookup.paired_with):
-            return self.field(source, ref.name)
-        if source in self.dataset.lookups and source not in self._drivers:
-            self._note_join(source, ref.name)
-            return self.field(source, ref.name)
-        return say("this record's ", self.field(source, ref.name))
+def _ends_in_a_choice(term: Term) -> bool:
+    """What followed its words would seem to concern only the last alternative."""
+    has_other = isinstance(term, t.Picked) and term.absent is not t.MISSING
+    has_other = has_other or (isinstance(term, t.Convert) and term.instead is not None)
+    return has_other or isinstance(term, t.Recode | t.FirstOf)
 
-    @property
-    def _drivers(self) -> set[str]:
-        return {template.driver for template in self.dataset.templates}
 
-    def _note_join(self, source: str, name: str) -> None:
-        if name not in self.joins.setdefault(source, []):
-            self.joins[source].append(name)
+def _is_leaf(term: Term) -> bool:
+    return isinstance(term, t.Const | t.Moment | t.Var | t.Field | t.On)

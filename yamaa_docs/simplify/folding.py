@@ -216,13 +216,11 @@ def idle_group(frame: t.Frame) -> Term | None:
     return frame.but(group=tuple(g for g in dict.fromkeys(frame.group) if not isinstance(g, Const)))
 
 
-def constant_elsewhere(term: Term) -> Term | None:
+def constant_elsewhere(term: t.On | t.Window | t.Picked) -> Term | None:
     """What is taken from another record is the same from any record, and from none."""
-    match term:
-        case t.On() if isinstance(term.term, Const):
-            return term.term
-        case t.Window(t.Op("locf" | "row_value") as taken) if taken.fields["source"] is MISSING:
-            return MISSING
-        case t.Picked() if term.value is term.absent:
-            return term.absent
-    return None
+    if isinstance(term, t.Window):
+        is_taken = term.operation.name in ("locf", "row_value")
+        return MISSING if is_taken and term.operation.fields["source"] is MISSING else None
+    if isinstance(term, t.On):
+        return term.term if isinstance(term.term, Const) else None
+    return term.value if term.value is term.absent else None

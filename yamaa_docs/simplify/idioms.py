@@ -48,6 +48,33 @@ def value_for_missing(case: Case) -> Term | None:
     return None
 
 
+def default_in_branch(first: t.FirstOf) -> Term | None:
+    """Of a case with a value for missing, only the one branch can be missing."""
+    match first.terms:
+        case Case(((test, result),), otherwise), Const() as last if k.is_never_missing(otherwise):
+            return Case(((test, t.FirstOf((result, last))),), otherwise)
+    return None
+
+
+def date_of_a_datetime(term: t.Op) -> Term | None:
+    """Only the time is completed, and then dropped."""
+    match term.name, term.fields.get("source"):
+        case "to_date", t.Op("impute") as inner:
+            options = {name: given for name, given in inner.options if name != "time"}
+            is_plain = set(options) <= {"source", "type", "invalid"} and "time" in inner.fields
+            if is_plain and options.get("invalid", MISSING) is MISSING:
+                return t.op("impute", **options | {"type": "date"})
+    return None
+
+
+def not_empty(test: Term) -> Term | None:
+    """Text differs from empty text just when it is neither that nor missing."""
+    match test:
+        case Apply("<>", (subject, Const(""))):
+            return apply("NOT", apply(t.BLANK, subject))
+    return None
+
+
 def ladder_as_recode(case: Case) -> Term | None:
     """Three or more branches compare one text with constants, and every result is a constant."""
     table: dict[str, Const] = {}

@@ -18,11 +18,16 @@ def by_template(terms: Mapping[Template, Term], fixed: Fixing) -> Term:
     for template, term in terms.items():
         groups.setdefault(term, []).append(template)
     if len(groups) > 1:
-        groups = _covered(groups, {one: fixed(term, one) for one, term in terms.items()}, fixed)
+        wanted = {one: fixed(term, one) for one, term in terms.items()}
+        covered = _covered(groups, wanted, fixed)
+        # If one rule cannot serve all, a constant is plainer by itself than as a case of another.
+        varying = {one: term for one, term in wanted.items() if not isinstance(terms[one], t.Const)}
+        groups = covered if len(covered) == 1 else _covered(groups, varying, fixed)
     if len(groups) == 1:
         return next(iter(groups))
     order = {template: index for index, template in enumerate(terms)}
-    listed = sorted(groups.items(), key=lambda group: order[group[1][0]])
+    ordered = ((term, sorted(shared, key=order.__getitem__)) for term, shared in groups.items())
+    listed = sorted(ordered, key=lambda group: order[group[1][0]])
     return t.ByTemplate(tuple((tuple(one.id for one in shared), term) for term, shared in listed))
 
 
@@ -40,17 +45,14 @@ def _covered(
         if shared := [one for one in serves[term] if one not in taken]:
             results = {wanted[one] for one in shared}
             # Where constants leave the same for all, the rest of the rule is idle.
-            is_less = len(results) == 1 and _size(*results) < _size(term)
+            is_less = len(results) == 1 and size(*results) < size(term)
             found.setdefault(results.pop() if is_less else term, []).extend(shared)
             taken.update(shared)
     for term, templates in groups.items():
         if rest := [one for one in templates if one not in taken]:
             found.setdefault(term, []).extend(rest)
-    return {
-        term: [one for one in wanted if one in set(shared)] if len(shared) > 1 else shared
-        for term, shared in found.items()
-    }
+    return found
 
 
-def _size(term: Term) -> int:
+def size(term: Term) -> int:
     return sum(not isinstance(part, t.Record | t.Var | t.Field) for part in t.parts_of(term))

@@ -4,12 +4,12 @@ import functools
 from collections.abc import Iterator, Mapping
 from typing import Any
 
-from yamaa_docs.simplify import searches
+from yamaa_docs.simplify import searching
 from yamaa_docs.simplify import terms as t
 from yamaa_docs.simplify.knowledge import UNKNOWN, types_of
 from yamaa_docs.simplify.merging import by_template
-from yamaa_docs.simplify.operations import operation_term
-from yamaa_docs.simplify.places import At, stored_field
+from yamaa_docs.simplify.operation_terms import operation_term
+from yamaa_docs.simplify.position import At, stored_field
 from yamaa_docs.simplify.rewrites import simplest
 from yamaa_docs.simplify.terms import Term
 from yamaa_docs.spec import parser
@@ -27,10 +27,10 @@ from yamaa_docs.spec.model import (
     expression,
 )
 from yamaa_docs.spec.parser import Ref
+from yamaa_docs.spec.subjects import Kind, Subject
 
 # A working variable with more steps than this keeps its name, so that no rule outgrows its spec.
 MOST_PARTS, MOST_DEPTH = 400, 40
-NAMED = "named"
 
 type Key = tuple[str, Template | None]
 
@@ -75,7 +75,7 @@ class Reading:
         instead = t.Const(fields["unconvertible"]) if "unconvertible" in fields else None
         if kind and not types_of(term) <= {kind}:
             term = t.Convert(term, kind, instead)
-        return searches.whole(term, fields)
+        return searching.whole(term, fields)
 
     def term(self, written: Any, at: At) -> Term:
         is_parsed = isinstance(written, parser.Apply | parser.Constant | parser.Moment | Ref)
@@ -125,7 +125,7 @@ class Reading:
             return self.looked_up(lookup, name, at)
         if source == at.scope.driver or at.bare or source not in self.dataset.inputs:
             return stored_field(t.Record(source), name, self.dataset)
-        return searches.joined(source, name, Fields({}), at.but(searching={}, own={}), self)
+        return searching.joined(source, name, Fields({}), at.but(searching={}, own={}), self)
 
     def _name_on_any(self, ref: Ref, templates: tuple[Template, ...]) -> Term:
         places = {one: self.at(one, scope_in(one, Stage.LAST)) for one in templates}
@@ -140,20 +140,28 @@ class Reading:
 
     def looked_up(self, lookup: Lookup, name: str, at: At) -> Term:
         value = self.in_place(lookup, name, at)
-        return t.Field(t.Record(lookup.id, NAMED), name, types_of(value), can_be_empty=True)
+        return t.Field(t.Record(lookup.id), name, types_of(value), can_be_empty=True)
 
     def in_place(self, lookup: Lookup, name: str, at: At) -> Term:
         """A lookup's field, as the search for its record and the value on that record."""
         is_driver = lookup.id == at.scope.driver
         found = (
-            self._driving(lookup.id) if is_driver else searches.opened(lookup, at, self, lookup.id)
+            self._driving(lookup.id) if is_driver else searching.opened(lookup, at, self, lookup.id)
         )
         value = found.inside.own.get(name) or self.name(Ref(lookup.dataset, name), found.inside)
         term = value if is_driver else t.Picked(found.search, value, found.absent)
         return t.Unworded(found.unread, term) if found.unread else term
 
-    def _open_driver(self, name: str) -> searches.Opened:
-        return searches.opened(self.dataset.lookups[name], At(Scope(name), ()), self, None)
+    def by_itself(self, lookup: Lookup) -> searching.Opened:
+        """A lookup as any of its readers has it. One that only lookups read matches their fields."""
+        users = self.reads.users[Subject(Kind.LOOKUP, lookup.id)]
+        at = self.anywhere()
+        if users and all(user.kind == Kind.LOOKUP for user in users):
+            at = self.by_itself(self.dataset.lookups[users[0].name]).inside
+        return searching.opened(lookup, at, self, lookup.id)
+
+    def _open_driver(self, name: str) -> searching.Opened:
+        return searching.opened(self.dataset.lookups[name], At(Scope(name), ()), self, None)
 
     def supply(self, template: Template | None) -> t.Search:
         """The records that a template starts from."""
@@ -163,7 +171,14 @@ class Reading:
         return t.Search((t.Record(driver),))
 
 
-class Inlining(Reading):
+class Searching(Reading):
+    """The rules as written, but with each lookup in its place."""
+
+    def looked_up(self, lookup: Lookup, name: str, at: At) -> Term:
+        return self.in_place(lookup, name, at)
+
+
+class Inlining(Searching):
     """The rules in their simplest terms, with working variables and lookups put in their place.
 
     `equals` gives the output variable that a working one is the same as, in a template.
@@ -202,6 +217,15 @@ class Inlining(Reading):
         self._defining.pop()
         return term
 
+    def for_all(self, name: str) -> Term:
+        """A column's own rule, read on the records of all templates at once."""
+        column = self.dataset.columns[name]
+        self._defining.append((name, self.templates[0]))
+        derivation = self.reads.stages.derivation(name, None)
+        term = simplest(self._converted(derivation, column.type, self.anywhere()))
+        self._defining.pop()
+        return term
+
     def variable(self, name: str, template: Template | None) -> Term:
         key = name, template
         if name not in self.dataset.working_columns or key in self._defining:
@@ -223,9 +247,6 @@ class Inlining(Reading):
             if column and is_variable and is_stored
             else term
         )
-
-    def looked_up(self, lookup: Lookup, name: str, at: At) -> Term:
-        return self.in_place(lookup, name, at)
 
     def merged(self, terms: Mapping[Template, Term]) -> Term:
         return by_template(terms, self._fixed)

@@ -9,7 +9,7 @@ from yamaa_docs.book.codelists import add_codelist, codelist_users, empty_sheet
 from yamaa_docs.book.variables import type_words
 from yamaa_docs.formats.html import anchor, lineage_anchor, sheet_html
 from yamaa_docs.options import Options
-from yamaa_docs.prose.derivations import TYPE_NAMES
+from yamaa_docs.prose.expressions import TYPE_NAMES
 from yamaa_docs.site.dataset_page import LineageView
 from yamaa_docs.site.graph import dataset_map, variable_graph
 from yamaa_docs.site.links import CODELISTS_PAGE, READINESS_PAGE, VARIABLES_PAGE, Links

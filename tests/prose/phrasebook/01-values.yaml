@@ -18,7 +18,7 @@ Empty text:
   data: A; a
   rule: "\"''\""
   says: |-
-    "" (empty text)
+    Empty text.
   gives: [""]
 
 Always missing:
@@ -43,7 +43,8 @@ Arithmetic keeps its brackets:
   show: ["Convention: Division", "Convention: Missing values in calculations"]
   says: |-
     (A - (B - 1)) / (B × 2) × -A.
-    Convention: Division: Division keeps fractions (7 / 2 is 3.5). Dividing by zero stops the run.
+    Stops the run: Division by zero, even where another part of a condition already decides it.
+    Convention: Division: Division keeps fractions: 7 / 2 is 3.5.
     Convention: Missing values in calculations: Unless a rule says otherwise, a calculation or conversion with a missing value gives missing.
   gives: [-10.5, null]
   stops: {"1,0": division_by_zero}
@@ -81,6 +82,7 @@ The normal distribution:
   type: float
   says: |-
     The standard normal cumulative probability at (the standard normal quantile of P).
+    Stops the run: A normal quantile outside the open interval from 0 to 1.
   gives: [0.5]
   stops: {"1": invalid_probability}
 
@@ -97,7 +99,7 @@ A value taken as missing:
   rule: NULLIF(A, B)
   type: int
   says: |-
-    A, taken as missing when it equals B and kept when that is missing.
+    A, taken as missing if it equals B and kept if that is missing.
   gives: [null, 1, 1]
 
 Text as a number:
@@ -106,8 +108,9 @@ Text as a number:
   type: float
   show: ["Convention: Text as a number"]
   says: |-
-    A as a number. Text that is not a number stops the run.
-    Convention: Text as a number: Text is a number if it is digits with an optional sign, decimals and exponent, as in "007", "-1.5" or "1e2". It is not trimmed: " 1", ".5" and "NA" are not numbers. "1.0" is a whole number.
+    A as a number.
+    Stops the run: A value that cannot be converted exactly to a number.
+    Convention: Text as a number: Text is a number if it is digits with an optional sign, decimals and exponent, as in "007", "-1.5" or "1e2". It is not trimmed: " 1", ".5" and "NA" are not numbers.
   gives: [7, 100, -1.5, null]
   stops: {" 1": conversion_failed, ".5": conversion_failed, NA: conversion_failed}
 
@@ -116,7 +119,7 @@ Text as an integer, with a substitute:
   rule: "{value: A, unconvertible: -1}"
   type: int
   says: |-
-    A as an integer. Text that is not a whole number gives -1.
+    A as an integer, or -1 if it cannot be converted.
   gives: [1, -1, -1, null]
 
 Text as a date:
@@ -125,7 +128,8 @@ Text as a date:
   type: date
   show: ["Convention: Text as a date"]
   says: |-
-    A as a date. Text that is not a complete date stops the run.
+    A as a date.
+    Stops the run: A value that cannot be converted exactly to a date.
     Convention: Text as a date: Text is a date only as YYYY-MM-DD, and a datetime only as YYYY-MM-DDThh:mm or YYYY-MM-DDThh:mm:ss.
   gives: [2025-03-01]
   stops: {2025-03: conversion_failed, "2025-03-01T08:00": conversion_failed}
@@ -135,7 +139,8 @@ Text as a datetime:
   rule: A
   type: datetime
   says: |-
-    A as a datetime. Text that is not a complete datetime stops the run.
+    A as a datetime.
+    Stops the run: A value that cannot be converted exactly to a datetime.
   gives: ["2025-03-01T08:00:00"]
   stops: {2025-03-01: conversion_failed}
 
@@ -153,7 +158,7 @@ A date is never a datetime:
   rule: "{value: A, unconvertible: null}"
   type: datetime
   says: |-
-    A as a datetime. A value that cannot be converted to a datetime, as a date never can, gives missing.
+    A as a datetime, or missing if it cannot be converted.
   gives: [null]
 
 A copy of a working variable of another type:
@@ -164,6 +169,7 @@ A copy of a working variable of another type:
   rule: HALF
   type: int
   says: |-
-    As working variable HALF: A / 2. Then store it as an integer. It is never rounded: a value that is not a whole number stops the run.
+    IN.A / 2.
+    Stops the run: A value that cannot be converted exactly to an integer.
   gives: [2]
   stops: {"5": conversion_failed}

@@ -12,15 +12,15 @@ A negated condition:
   rule: "flag: {condition: NOT (A < 3 AND B BETWEEN 0 AND 2), true_value: T, false_value: F, missing: U}"
   show: ["Convention: Unknown conditions"]
   says: |-
-    "T" if A ≥ 3 or B < 0 or B > 2. "F" if that is false. "U" if it cannot be decided for lack of a value.
-    Convention: Unknown conditions: Parts joined by "and" are false if any part is false. Parts joined by "or" are true if any part is true. Otherwise one unknown part makes the whole condition unknown.
+    "T" if A ≥ 3 or B < 0 or B > 2. "F" if that is false. "U" if it is unknown for lack of a value.
+    Convention: Unknown conditions: Parts joined by “and” are false if any part is false. Parts joined by “or” are true if any part is true. Otherwise one unknown part makes the whole condition unknown.
   gives: [F, T, U, T]
 
 Nested conditions:
   data: A,B:int,C:date; a,1,.; b,1,2025-01-01; c,9,2025-01-01; c,.,2025-06-01
   rule: "flag: (A IN ('a', 'b') AND C IS NULL) OR (B > 5 AND C <= DATE '2025-01-01')"
   says: |-
-    "Y" if any of these holds:
+    "Y" if any of:
     • A is one of "a", "b" and C is missing
     • B > 5 and C ≤ the date 2025-01-01
     Otherwise missing.
@@ -37,7 +37,7 @@ Text patterns:
   data: A; 5%; a5%; 5x; A-1
   rule: "flag: A LIKE '5!%' ESCAPE '!' OR A LIKE '_-%'"
   says: |-
-    "Y" if A = "5%" or A consists of any one character, then "-", then any text (even empty). Otherwise missing.
+    "Y" if A = "5%" or A consists of any 1 character, then "-", then any text (even empty). Otherwise missing.
   gives: [Y, null, null, Y]
 
 A pattern in a variable:
@@ -74,10 +74,9 @@ Branches:
       - {when: C LIKE '<%', then: 0}
   type: float
   says: |-
-    The first that applies:
-    1. N, if it is not missing.
-    2. 0, if C starts with "<".
-    3. Otherwise missing.
+    • If N is not missing: N.
+    • Else if C starts with "<": 0.
+    • Otherwise: missing.
   gives: [2, 0, null]
 
 Branches that hold operations:
@@ -87,43 +86,40 @@ Branches that hold operations:
       - {when: A = 'a', then: {str_case: {source: A, to: upper}}}
       - otherwise: {str_case: {source: A, to: lower}}
   says: |-
-    The first that applies:
-    1. If A = "a":
-        • A in upper case. Only the letters A to Z change.
-    2. Otherwise:
-        • A in lower case. Only the letters A to Z change.
+    If A = "a": A in upper case. Otherwise A in lower case.
   gives: [A, b]
 
 A recode:
   data: A; m; F; x; .
   rule: "mapping: {source: A, dict: {M: Male, F: Female}, case_sensitive: false, unmapped: Other, missing: Unknown}"
   says: |-
-    Recode A (ignoring the case of letters A to Z): "M" → "Male"; "F" → "Female". Any other value gives "Other". Missing gives "Unknown".
+    A, recoded, ignoring letter case: "M" → "Male"; "F" → "Female"; any other value → "Other"; missing → "Unknown".
   gives: [Male, Female, Other, Unknown]
 
 Bands:
   data: AGE:int; 17; 18; 65; .
   rule: "cut: {source: AGE, breaks: [18, 65], labels: [child, adult, elderly]}"
   says: |-
-    Band AGE:
-    • "child" if AGE < 18
-    • "adult" if 18 ≤ AGE < 65
-    • "elderly" if AGE ≥ 65
-    • missing if AGE is missing
+    • If AGE < 18: "child".
+    • If 18 ≤ AGE < 65: "adult".
+    • If AGE ≥ 65: "elderly".
+    • If AGE is missing: missing.
   gives: [child, adult, elderly, null]
 
 Bands closed on the right:
   data: AGE:int; 65; 66; .
   rule: "cut: {source: AGE, breaks: [65], labels: [low, high], closed: right, missing: unknown}"
   says: |-
-    "low" if AGE ≤ 65; "high" if AGE > 65; "unknown" if AGE is missing.
+    • If AGE ≤ 65: "low".
+    • If AGE > 65: "high".
+    • If AGE is missing: "unknown".
   gives: [low, high, unknown]
 
 The first available value:
   data: A,B; a,b; .,b; .,.
   rule: "first_available: {sources: [A, B], missing: neither}"
   says: |-
-    The first of these that is not missing: A, B. If all are missing, use "neither".
+    The first non-missing of A and B, or else "neither".
   gives: [a, b, neither]
 
 The largest value:
@@ -131,7 +127,7 @@ The largest value:
   rule: "greatest: {sources: [A, B]}"
   type: int
   says: |-
-    The largest of A and B, ignoring missing values. Missing if all are missing.
+    The largest non-missing of A and B.
   gives: [2, 1, null]
 
 The earliest date:
@@ -139,7 +135,7 @@ The earliest date:
   rule: "least: {sources: [A, B]}"
   type: date
   says: |-
-    The earliest of A and B, ignoring missing values. Missing if all are missing.
+    The earliest non-missing of A and B.
   gives: [2025-01-01, 2025-02-01]
 
 A project's function:
@@ -181,5 +177,5 @@ A comparison with missing:
   data: A; a; .
   rule: "flag: A = NULL"
   says: |-
-    "Y" if A = missing (always unknown). Otherwise missing.
+    Missing.
   gives: [null, null]

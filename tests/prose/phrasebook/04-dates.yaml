@@ -5,7 +5,7 @@ Days between dates:
   rule: "diff: {start: A, end: B, type: date, unit: day}"
   type: int
   says: |-
-    B - A, in days (0 on the same day).
+    B - A, in days.
   gives: [8, 0]
 
 Days, counting neither end:
@@ -13,7 +13,7 @@ Days, counting neither end:
   rule: "diff: {start: A, end: B, type: date, unit: day, closed: neither}"
   type: int
   says: |-
-    Days from A to B, counting neither day: B - A, moved 1 towards zero; zero stays zero.
+    The days from A to B, counting neither. That is their difference, moved 1 towards zero; zero stays zero.
   gives: [7, 0, -7]
 
 Weeks:
@@ -21,7 +21,7 @@ Weeks:
   rule: "diff: {start: A, end: B, type: date, unit: week}"
   type: int
   says: |-
-    The number of whole weeks from A to B. Days are divided by 7 and cut towards zero.
+    The whole weeks (cut towards zero) from A to B.
   gives: [1, -1]
 
 Months:
@@ -29,7 +29,7 @@ Months:
   rule: "diff: {start: A, end: B, type: date, unit: month}"
   type: int
   says: |-
-    The number of completed months from A to B. A month is complete on reaching the same day of the month, or the month's last day if it has no such day (31 January to 28 February 2025 is 1). If the end is before the start, count from the end to the start and negate.
+    The completed months from A to B.
   gives: [1, 0, -1]
 
 Elapsed seconds:
@@ -45,7 +45,7 @@ Elapsed minutes:
   rule: "diff: {start: A, end: B, type: datetime, unit: minute}"
   type: float
   says: |-
-    B - A, in minutes, not rounded.
+    B - A, in minutes (not rounded).
   gives: [2160]
 
 Elapsed hours:
@@ -53,7 +53,7 @@ Elapsed hours:
   rule: "diff: {start: A, end: B, type: datetime, unit: hour}"
   type: float
   says: |-
-    B - A, in hours, not rounded.
+    B - A, in hours (not rounded).
   gives: [36]
 
 Elapsed days:
@@ -61,7 +61,7 @@ Elapsed days:
   rule: "diff: {start: A, end: B, type: datetime, unit: day}"
   type: float
   says: |-
-    B - A, in days of 24 hours, not rounded.
+    B - A, in days of 24 hours (not rounded).
   gives: [1.5]
 
 Study day:
@@ -69,7 +69,7 @@ Study day:
   rule: "study_day: {source: A, reference: B}"
   type: int
   says: |-
-    Study day: A - B in days, plus 1 if A ≥ B. There is no day 0.
+    The study day of A, with B as day 1.
   gives: [1, -1]
 
 Moving a date:
@@ -118,8 +118,9 @@ The date in collected text:
   type: date
   show: ["Convention: ISO 8601 text"]
   says: |-
-    The date part of A. A partial date gives missing, and invalid text stops the run.
-    Convention: ISO 8601 text: Collected dates follow YYYY-MM-DDThh:mm:ss and may end after any part. They are read up to the first unknown part, so "2025---15" counts as "2025". Impossible dates, one-digit parts, spaces, fractions of a second, time zones and intervals are invalid.
+    The date part of A, if complete.
+    Stops the run: Text that is no valid date, time or duration.
+    Convention: ISO 8601 text: Collected dates follow YYYY-MM-DDThh:mm:ss and may end after any part. They are read up to the first unknown part, so "2025---15" counts as "2025". Impossible dates, one-digit parts, spaces, fractions of a second, time zones and intervals are invalid. Invalid text, and a date that its rule does not complete, give missing.
   gives: [2025-01-02, null, null]
   stops: {2025-02-30: invalid_date_text, "2025-01-02T10:00Z": invalid_date_text}
 
@@ -128,7 +129,7 @@ Days since 1970:
   rule: "to_epoch_day: {source: A}"
   type: int
   says: |-
-    Days from 1970-01-01 (day 0) to A.
+    The days from 1970-01-01 (day 0) to A.
   gives: [0, -1]
 
 The time of day:
@@ -143,14 +144,15 @@ Dates written with month names:
   data: A; 04mar2001; MAR2001; 2001-03; 4MAR2001
   rule: "date_text: {source: A, forms: [iso, ddmonyyyy, monyyyy], invalid: bad}"
   says: |-
-    A rewritten as ISO 8601 text. It may be written as ISO 8601 (complete or partial; kept as it is), DDMONYYYY or MONYYYY (giving YYYY-MM). Every digit must be present, with nothing around the date; MON is an English three-letter month in any letter case. Any other text, or an impossible date, gives "bad".
+    A read as ISO 8601, DDMONYYYY or MONYYYY (giving YYYY-MM) and written as ISO 8601. Any other text, or an impossible date, gives "bad".
   gives: [2001-03-04, 2001-03, 2001-03, bad]
 
 Dates written month first:
   data: A; 03/04/2001; 20010304
   rule: "date_text: {source: A, forms: [mdy_slash, yyyymmdd]}"
   says: |-
-    A rewritten as ISO 8601 text. It may be written as MM/DD/YYYY or YYYYMMDD. Every digit must be present, with nothing around the date. Any other text, or an impossible date, stops the run.
+    A read as MM/DD/YYYY or YYYYMMDD and written as ISO 8601.
+    Stops the run: Text that is no valid date, time or duration.
   gives: [2001-03-04, 2001-03-04]
   stops: {02/30/2001: invalid_date_text}
 
@@ -158,14 +160,14 @@ Dates written day first:
   data: A; 03/04/2001
   rule: "date_text: {source: A, forms: [dmy_slash]}"
   says: |-
-    A rewritten as ISO 8601 text. It may be written as DD/MM/YYYY. Every digit must be present, with nothing around the date. Any other text, or an impossible date, stops the run.
+    A read as DD/MM/YYYY and written as ISO 8601.
   gives: [2001-04-03]
 
 ISO 8601 text from parts:
   data: Y:int,M,D:int,H:int,N:int,S:int; 2025,03,4,5,6,7; 2025,.,4,5,6,7; 2025,3,4,5,6,7; .,03,4,5,6,7
   rule: "dtc: {year: Y, month: M, day: D, hour: H, minute: N, second: S, invalid: bad}"
   says: |-
-    ISO 8601 text YYYY-MM-DDThh:mm:ss from year Y, month M, day D, hour H, minute N and second S. The text ends before the first missing part, and a missing year gives missing. Integers are padded with zeros. Text must have all its digits (4 for the year, otherwise 2). Any other text in a part that is used, or an impossible value, gives "bad".
+    The text YYYY-MM-DDThh:mm:ss from year Y, month M, day D, hour H, minute N and second S. It ends before the first missing part, and a missing year gives missing. Integers are padded with zeros. Text must have all its digits (4 for the year, otherwise 2). Other text, or an impossible value, gives "bad".
   gives: ["2025-03-04T05:06:07", "2025", bad, null]
 
 A duration in hours:
@@ -181,7 +183,7 @@ A duration in seconds:
   rule: "duration_value: {source: A, unit: second}"
   type: float
   says: |-
-    The ISO 8601 duration in A, in seconds, not rounded. It is written in capitals, with an optional minus sign, as weeks alone (P2W) or as any of days, hours, minutes and seconds (P1DT2H30M); its last part may have decimals, after a point or a comma. Any other text, such as months or years, stops the run.
+    The ISO 8601 duration in A, in seconds, not rounded. It is written in capitals, with an optional minus sign, as weeks alone (P2W) or as any of days, hours, minutes and seconds (P1DT2H30M); its last part may have decimals, after a point or a comma.
   gives: [129600]
 
 A duration in minutes:
@@ -189,7 +191,7 @@ A duration in minutes:
   rule: "duration_value: {source: A, unit: minute}"
   type: float
   says: |-
-    The ISO 8601 duration in A, in minutes, not rounded. It is written in capitals, with an optional minus sign, as weeks alone (P2W) or as any of days, hours, minutes and seconds (P1DT2H30M); its last part may have decimals, after a point or a comma. Any other text, such as months or years, stops the run.
+    The ISO 8601 duration in A, in minutes, not rounded. It is written in capitals, with an optional minus sign, as weeks alone (P2W) or as any of days, hours, minutes and seconds (P1DT2H30M); its last part may have decimals, after a point or a comma.
   gives: [2160]
 
 A duration in days:
@@ -197,33 +199,33 @@ A duration in days:
   rule: "duration_value: {source: A, unit: day}"
   type: float
   says: |-
-    The ISO 8601 duration in A, in days of 24 hours, not rounded. It is written in capitals, with an optional minus sign, as weeks alone (P2W) or as any of days, hours, minutes and seconds (P1DT2H30M); its last part may have decimals, after a point or a comma. Any other text, such as months or years, stops the run.
+    The ISO 8601 duration in A, in days of 24 hours, not rounded. It is written in capitals, with an optional minus sign, as weeks alone (P2W) or as any of days, hours, minutes and seconds (P1DT2H30M); its last part may have decimals, after a point or a comma.
   gives: [1.5]
 
 Seconds as a duration:
   data: A:int; 90; -90; 0
   rule: "duration_text: {source: A, unit: second}"
   says: |-
-    A, in seconds, as an ISO 8601 duration. Split it into days, hours, minutes and seconds (the seconds with any decimals), and leave out the parts that are zero: "P1DT2H", "P14D", "-PT15M"; zero is "PT0S".
+    A in seconds, as an ISO 8601 duration. Split it into days, hours, minutes and seconds (the seconds with any decimals), and leave out the parts that are zero: "P1DT2H", "P14D", "-PT15M"; zero is "PT0S".
   gives: [PT1M30S, -PT1M30S, PT0S]
 
 Minutes as a duration:
   data: A:int; 90; -90; 0
   rule: "duration_text: {source: A, unit: minute}"
   says: |-
-    A, in minutes, as an ISO 8601 duration. Split it into days, hours, minutes and seconds (the seconds with any decimals), and leave out the parts that are zero: "P1DT2H", "P14D", "-PT15M"; zero is "PT0S".
+    A in minutes, as an ISO 8601 duration. Split it into days, hours, minutes and seconds (the seconds with any decimals), and leave out the parts that are zero: "P1DT2H", "P14D", "-PT15M"; zero is "PT0S".
   gives: [PT1H30M, -PT1H30M, PT0S]
 
 Hours as a duration:
   data: A:int; 90; -90; 0
   rule: "duration_text: {source: A, unit: hour}"
   says: |-
-    A, in hours, as an ISO 8601 duration. Split it into days, hours, minutes and seconds (the seconds with any decimals), and leave out the parts that are zero: "P1DT2H", "P14D", "-PT15M"; zero is "PT0S".
+    A in hours, as an ISO 8601 duration. Split it into days, hours, minutes and seconds (the seconds with any decimals), and leave out the parts that are zero: "P1DT2H", "P14D", "-PT15M"; zero is "PT0S".
   gives: [P3DT18H, -P3DT18H, PT0S]
 
 Days as a duration:
   data: A:int; 90; -90; 0
   rule: "duration_text: {source: A, unit: day}"
   says: |-
-    A, in days of 24 hours, as an ISO 8601 duration. Split it into days, hours, minutes and seconds (the seconds with any decimals), and leave out the parts that are zero: "P1DT2H", "P14D", "-PT15M"; zero is "PT0S".
+    A in days of 24 hours, as an ISO 8601 duration. Split it into days, hours, minutes and seconds (the seconds with any decimals), and leave out the parts that are zero: "P1DT2H", "P14D", "-PT15M"; zero is "PT0S".
   gives: [P90D, -P90D, PT0S]

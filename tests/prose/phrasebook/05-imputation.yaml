@@ -5,7 +5,7 @@ No completion, but a fallback:
   rule: "impute: {source: A, type: date, fallback: F, invalid: null}"
   type: date
   says: |-
-    If A is missing, use F as it is. Otherwise the date part of A. A partial date gives missing. Invalid text gives missing.
+    A as a date, if complete. If A is missing, use F as it is.
   gives: [2025-01-02, null, 2020-01-01, null]
 
 The last day, within a limit:
@@ -13,13 +13,7 @@ The last day, within a limit:
   rule: "impute: {source: A, type: date, month: 12, day: last, not_after: L}"
   type: date
   says: |-
-    The date part of A, completed as follows:
-    • If only the day is absent, use the last day of the month.
-    • If the month is absent, use December and the last day of the month.
-    • If the year is absent, the result is missing.
-    • Then, if the completed value is later than L and L is in the collected month (or year, if only that was collected), use L.
-    • A value collected to the day is never moved, and a missing L moves nothing.
-    Invalid text stops the run.
+    A completed to the latest date. Then, if the result is later than L and L is in the collected month (or year, if only that was collected), use L. A value collected to the day is never moved, and a missing L moves nothing.
   gives: [2024-02-29, 2024-06-10, 2024-02-29, 2024-02-20]
 
 A day that some months lack:
@@ -27,11 +21,8 @@ A day that some months lack:
   rule: "impute: {source: A, type: date, day: 31, invalid: null}"
   type: date
   says: |-
-    The date part of A, completed as follows:
-    • If only the day is absent, use day 31.
-    • A month that has no day 31 stops the run.
-    • If the year or month is absent, the result is missing.
-    Invalid text gives missing.
+    A as a date, completed with day 31 if only the day is absent.
+    Stops the run: A month that has no day 31.
   gives: [2025-03-31]
   stops: {2025-04: invalid_calendar_date}
 
@@ -40,10 +31,7 @@ The last moment:
   rule: "impute: {source: A, type: datetime, time: last}"
   type: datetime
   says: |-
-    A as a datetime, completed as follows:
-    • If the year, month or day is absent, the result is missing.
-    • Use 23 for an absent hour, and 59 for absent minutes and seconds.
-    Invalid text stops the run.
+    A completed to the latest time.
   gives: ["2025-01-02T08:59:59", "2025-01-02T23:59:59", null]
 
 The first moment, within a limit:
@@ -51,13 +39,7 @@ The first moment, within a limit:
   rule: "impute: {source: A, type: datetime, day: first, time: first, not_before: L}"
   type: datetime
   says: |-
-    A as a datetime, completed as follows:
-    • If only the day is absent, use day 1.
-    • If the year or month is absent, the result is missing.
-    • Use 00 for each absent hour, minute and second.
-    • Then, if the completed value is earlier than L and L agrees with every part that was collected, use L.
-    • A value collected to the second is never moved, and a missing L moves nothing.
-    Invalid text stops the run.
+    A as a datetime, completed with day 1 if only the day is absent and 00 for any absent part of the time. Then, if the result is earlier than L and L agrees with every part that was collected, use L. A value collected to the second is never moved, and a missing L moves nothing.
   gives: ["2025-01-02T09:30:00", "2025-01-02T08:00:00", "2025-01-02T09:30:00"]
 
 The time imputation flag:
@@ -102,6 +84,9 @@ A substitute that is not a date:
   rule: "impute: {source: A, type: date, invalid: soon}"
   type: date
   says: |-
-    The date part of A. A partial date gives missing. Invalid text gives "soon". Store the result as a date. Text that is not a complete date stops the run.
+    B as a date.
+    Where:
+    • B: A as a date, if complete. Invalid text gives "soon".
+    Stops the run: A value that cannot be converted exactly to a date.
   gives: [2025-01-02]
   stops: {x: conversion_failed}

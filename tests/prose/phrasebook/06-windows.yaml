@@ -6,9 +6,9 @@ Numbering records:
   type: int
   show: ["Convention: Sorting", "Convention: Groups"]
   says: |-
-    Number the records 1, 2, 3, … within each S, sorted by V (descending).
-    Convention: Sorting: Sorts ascend unless marked descending. Missing is the lowest value, so it comes first when ascending and last when descending. Ties keep their existing order (as in the input, or as built), also when descending.
-    Convention: Groups: When records are grouped, missing is a value like any other.
+    The position, from 1, among the records by V (descending) within each S.
+    Convention: Sorting: Sorts ascend unless marked descending. Missing is the lowest value: first when ascending, and last when descending. Ties keep their existing order (as in the input, or as built), also when descending; so do records with no stated order.
+    Convention: Groups: When records are grouped, missing is a value like any other. A field of a record that is built from a group has the value that the group's records share.
   gives: [3, 4, 1, 2, 1]
 
 Ranks with gaps:
@@ -16,7 +16,7 @@ Ranks with gaps:
   rule: "rank: {window: {order_by: [{variable: V, nulls: last}]}}"
   type: int
   says: |-
-    Rank the records from 1 in a single group, sorted by V (missing last). Tied records share a rank, and the following ranks are skipped (1, 1, 3).
+    The rank, from 1, among the records by V. Tied records share a rank, and the following ranks are skipped (1, 1, 3).
   gives: [1, 1, 3, 4]
 
 Ranks without gaps:
@@ -24,35 +24,36 @@ Ranks without gaps:
   rule: "rank: {method: dense, window: {order_by: [{variable: V, direction: desc, nulls: first}]}}"
   type: int
   says: |-
-    Rank the records from 1 in a single group, sorted by V (descending, missing first). Tied records share a rank, and no rank is skipped (1, 1, 2).
+    The rank, from 1, among the records by V (descending, missing first). Tied records share a rank, and no rank is skipped (1, 1, 2).
   gives: [2, 2, 3, 1]
 
 The previous record's value:
   data: V,OK; a,Y; b,N; .,Y; d,Y
   rule: "row_value: {source: V, offset: -1, window: {order_by: [ID], filter: OK = 'Y'}}"
   says: |-
-    Use only the records where OK = "Y". The others get missing. V of the previous record in a single group, sorted by ID. Missing if there is no such record or its value is missing.
+    V of the previous record by ID, among those where OK = "Y".
   gives: [null, null, a, null]
 
 Carrying forward:
   data: V; .; a; .; b
   rule: "locf: {source: V, window: {order_by: [ID]}}"
   says: |-
-    V, or if it is missing, the last non-missing V on an earlier record in a single group, sorted by ID. Missing if there is none.
+    The last non-missing V among the records up to this one by ID.
   gives: [null, a, a, b]
 
 The last earlier value:
   data: V; a; .; b
   rule: "locf: {source: V, include_current: false, window: {order_by: [ID]}}"
   says: |-
-    The last non-missing V on an earlier record in a single group, sorted by ID. Missing if there is none.
+    The last non-missing V among the records before this one by ID.
   gives: [null, a, a]
 
 The baseline record:
   data: V:int,D:date,R:date; 1,2025-01-01,2025-01-03; .,2025-01-02,2025-01-03; 3,2025-01-03,2025-01-03
   rule: "baseline_flag: {source: V, date: D, reference: R, inclusive: false, window: {group_by: [R]}}"
   says: |-
-    "Y" on the last record within each R, sorted by D, among those where V is not missing and D < R. Missing on every other record. A tie for last stops the run.
+    "Y" on the last record by D within each R. Only a record where V is not missing and D < R counts. Otherwise missing.
+    Stops the run: A tie for the last record, in a group where the rule applies to some record.
   gives: [Y, null, null]
   stops: {"4,2025-01-01,2025-01-03": ambiguous_baseline}
 
@@ -61,7 +62,7 @@ A summary over this dataset's records:
   rule: "aggregate: {expr: MEAN(V), group_by: [S], filter: V > 1}"
   type: float
   says: |-
-    The mean of V among this dataset's records in the same group of S where V > 1. Missing if there are no such records. Every record of the group gets the result, whether or not it meets the condition.
+    The mean of V over the OUT records with the same S where V > 1.
   gives: [7, 7, 7, null]
 
 A summary over an input:
@@ -71,7 +72,11 @@ A summary over an input:
   type: int
   show: ["Convention: Summaries"]
   says: |-
-    (the largest EX.V) - (the smallest EX.V) + (the sum of EX.V), over the EX records with the same S. Missing, not 0, if there are no such records.
+    A - B + C.
+    Where:
+    • A: The largest EX.V among the EX records with the same S.
+    • B: The smallest EX.V among the EX records with the same S.
+    • C: The sum of EX.V over the EX records with the same S.
     Convention: Summaries: A summary skips missing values, and is missing when no value is left. The exception is a count of values, which is 0 when there are records but all their values are missing.
   gives: [8, null, null]
 
@@ -90,7 +95,11 @@ Quartiles:
   rule: "aggregate: (Q3(LB.V) - Q1(LB.V)) * MEDIAN(LB.V)"
   type: float
   says: |-
-    ((the third quartile of LB.V) - (the first quartile of LB.V)) × (the median of LB.V), over the LB records with the same S. With the n non-missing values sorted as x, and 1 + (n - 1) × p split into a whole part j and a fraction f, a quantile is x[j] + f × (x[j + 1] - x[j]): R type 7, not the SAS default. Missing if there are no such records.
+    (A - B) × C.
+    Where:
+    • A: The third quartile of LB.V among the LB records with the same S.
+    • B: The first quartile of LB.V among the LB records with the same S.
+    • C: The median of LB.V among the LB records with the same S.
   gives: [25.5]
 
 A quantile:
@@ -99,7 +108,7 @@ A quantile:
   rule: "aggregate: {expr: QUANTILE(LB.V), quantile: 0.9}"
   type: float
   says: |-
-    The p = 0.9 quantile of LB.V among the LB records with the same S. With the n non-missing values sorted as x, and 1 + (n - 1) × p split into a whole part j and a fraction f, a quantile is x[j] + f × (x[j + 1] - x[j]): R type 7, not the SAS default. Missing if there are no such records.
+    The p = 0.9 quantile of LB.V among the LB records with the same S.
   gives: [9]
 
 Spread:
@@ -108,7 +117,10 @@ Spread:
   rule: "aggregate: VARIANCE(LB.V) + STDDEV(LB.V)"
   type: float
   says: |-
-    (the sample variance (divisor n - 1) of LB.V) + (the sample standard deviation (divisor n - 1) of LB.V), over the LB records with the same S. A single value gives missing. Missing if there are no such records.
+    A + B.
+    Where:
+    • A: The sample variance (divisor n - 1) of LB.V among the LB records with the same S. A single value gives missing.
+    • B: The sample standard deviation (divisor n - 1) of LB.V among the LB records with the same S. A single value gives missing.
   gives: [6, null]
 
 The geometric mean:
@@ -117,7 +129,8 @@ The geometric mean:
   rule: "aggregate: GEOMEAN(LB.V)"
   type: float
   says: |-
-    The geometric mean of LB.V among the LB records with the same S. A value of zero or less stops the run. Missing if there are no such records.
+    The geometric mean of LB.V among the LB records with the same S.
+    Stops the run: The logarithm or geometric mean of zero or less.
   gives: [1]
   stops: {b: ln_of_nonpositive}
 
@@ -126,7 +139,8 @@ The only record:
   inputs: {LB: "S*,V; a,x; b,x; b,."}
   rule: "aggregate: ONLY(LB.V)"
   says: |-
-    The sole record's LB.V among the LB records with the same S. Finding more than one record stops the run, even if their values are equal or missing. Missing if there are no such records.
+    The sole LB.V among the LB records with the same S.
+    Stops the run: More than one record where the rule takes the sole one's value.
   gives: [x]
   stops: {b: aggregate_multiple_records}
 
@@ -135,7 +149,7 @@ Joining values:
   inputs: {CM: "S*,V,N:int; a,x,3; a,y,1; a,.,2; a,y,4"}
   rule: "aggregate: {expr: STR_JOIN(CM.V), separator: ', ', order_by: [CM.N], distinct: true}"
   says: |-
-    The joined values of CM.V among the CM records with the same S. Write the non-missing values as text, sorted by CM.N, with ", " between them, leaving out a value that has already been written. Missing if there are no such records.
+    The non-missing values of CM.V among the CM records with the same S. Join them as text, sorted by CM.N, with ", " between them, leaving out a value that has already been written.
   gives: ["y, x"]
 
 A summary of calculated values:
@@ -151,16 +165,9 @@ A summary of calculated values:
         F: {type: int, derivation: U.F}
   type: int
   says: |-
-    The sum of (N × F) among the EX records with the same S where EX.V ≠ "none". Calculate for each of those records:
-    • N: EX.V as an integer. Text that is not a whole number stops the run.
-    • F: Copy U.F from the UNITS record that lookup U finds for this dataset's record (not for each of those).
-    Missing, not 0, if there are no such records.
-    Lookup U
-    Dataset: UNITS
-    Match: The same UNIT as this record.
-    Filter: No filter.
-    Record kept: The first when sorted by UNITS.F.
-    If there is none: Every field read through the lookup is missing.
+    The sum of (EX.V as an integer) × A over the EX records with the same S where V ≠ "none".
+    Where:
+    • A: UNITS.F of the first UNITS record by F with the same UNIT.
   gives: [3000]
 
 A summary whose input only its filter names:
@@ -169,7 +176,5 @@ A summary whose input only its filter names:
   rule: "aggregate: {expr: SUM(ONE), filter: EX.V > 0, derivations: {ONE: {type: int, derivation: 1}}}"
   type: int
   says: |-
-    The sum of ONE among the EX records with the same S where EX.V > 0. Calculate for each of those records:
-    • ONE: 1.
-    Missing, not 0, if there are no such records.
+    The sum of 1 over the EX records with the same S where V > 0.
   gives: [2]

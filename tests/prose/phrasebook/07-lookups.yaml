@@ -4,7 +4,7 @@ A join:
   data: S; a; c; .
   inputs: {DM: "S*,SEX; a,F; b,M; b,M; .,U"}
   rule: DM.SEX
-  show: ["Convention: Joins", "Convention: Matching"]
+  show: ["Convention: Other records", "Convention: Matching"]
   says: |-
     Copy DM.SEX from the DM record with the same S.
     Convention: Joins: Unless a rule says otherwise, a join with no matching record gives missing, and one with several stops the run, even if they are identical. A join in a branch or an alternative that is not reached is not made.
@@ -92,7 +92,7 @@ A lookup that is made only when needed:
         between: {value: DAY, lower: FROM, upper: TO}
         require_match: true
   rule: "case: [{when: DAY > 0, then: L.V}]"
-  show: ["Convention: Lookups"]
+  show: [Lookup L]
   says: |-
     L.V, if DAY > 0. Otherwise missing.
     Lookup L
@@ -385,7 +385,6 @@ A join that is not reached:
   data: S,V; a,own
   inputs: {DM: "S*,V; a,x; a,y"}
   rule: "first_available: {sources: [V, DM.V]}"
-  show: ["Convention: Joins"]
   says: |-
     The first of these that is not missing: V, DM.V. Missing if all are. DM.V comes from the DM record with the same S.
     Convention: Joins: Unless a rule says otherwise, a join with no matching record gives missing, and one with several stops the run, even if they are identical. A join in a branch or an alternative that is not reached is not made.

@@ -1,178 +1,226 @@
-"""Operations that choose a value: branches, flags, recodes, bands and extremes."""
+"""Terms that choose a value: branches, flags, recodes, bands, extremes and kinds of record."""
 
-from itertools import count
-from typing import Any
-
-from yamaa_docs.prose.clauses import STOPS, instead
-from yamaa_docs.prose.conditions import Group, can_be_unknown, condition, logic, worded
+from yamaa_docs.prose.conditions import Group, condition, logic, worded
 from yamaa_docs.prose.conventions import Convention
-from yamaa_docs.prose.expressions import term
-from yamaa_docs.prose.operations.reads import narrowed, operand_source
+from yamaa_docs.prose.habits import Label
+from yamaa_docs.prose.operations.windows import first_record
 from yamaa_docs.prose.phrase import (
+    Items,
     Name,
     Phrase,
+    Words,
     all_of,
     bullets,
+    headed,
     is_one_line,
     joined,
+    one_of,
     paragraph,
     plain,
     say,
-    sentence,
 )
-from yamaa_docs.prose.wording import Wording
+from yamaa_docs.prose.wording import Hold, Said, Wording
+from yamaa_docs.simplify import terms as t
+from yamaa_docs.simplify.knowledge import is_never_missing, types_of
+from yamaa_docs.simplify.terms import MISSING, Const, Term
 from yamaa_docs.spec.fields import Fields
-from yamaa_docs.spec.model import Data, Operation, expression
-from yamaa_docs.spec.parser import Apply, Ref, parse, walk
 from yamaa_docs.spec.subjects import Kind, Subject
 from yamaa_docs.support.counting import counted
 
-LONGEST_RECODE_IN_PLACE = 12
 MOST_INLINE = 3
 
 
-def case(op: Fields, w: Wording) -> Phrase:
-    branches, w = op.parts("items"), w.but(in_branch=True)
-    tested = [branch for branch in branches if "when" in branch]
-    otherwise = next((branch["otherwise"] for branch in branches if "otherwise" in branch), None)
-    items = [_branch(branch["when"], branch["then"], w) for branch in tested]
-    node = expression(otherwise)
-    if isinstance(node, Operation):
-        last = say("Otherwise:", bullets([w.derive(otherwise, w)]))
+def case(term: t.Case, w: Wording) -> Said:
+    if len(term.branches) == 1:
+        return Said(_two_ways(*term.branches[0], term.otherwise, w), Hold.SENTENCES)
+    tested = [(condition(test, w), w.said(result)) for test, result in term.branches]
+    return Said(_ladder(tested, w.said(term.otherwise)), Hold.SENTENCES)
+
+
+def _two_ways(test: Term, result: Term, otherwise: Term, w: Wording) -> Phrase:
+    first = w.said(result)
+    is_short = first.is_phrase and first.hold >= Hold.SUM
+    *others, final = t.conjuncts(test) or [test]
+    place = next((one for one in (*others, final) if _is_place(one)), None)
+    if is_short and isinstance(place, t.Apply) and isinstance(place.operands[0], t.Window):
+        met = say(first.words, " on ", first_record(place.operands[0], w))
+        rest = t.conjunction(*(one for one in (*others, final) if one is not place))
+        only = say("But only if ", condition(rest, w)) if rest else None
+        return paragraph(met, only, say("Otherwise ", w.noun(otherwise, Hold.OPEN)))
+    tested, last = condition(test, w), w.said(otherwise)
+    if not (first.is_phrase and last.is_phrase):
+        return _ladder([(tested, first)], last)
+    if result is MISSING and otherwise is not MISSING:
+        return paragraph(last.words, say("Missing if ", tested))
+    if is_short or not is_one_line(tested):
+        met = say(w.fitted(result, first, Hold.SUM), " if ", tested)
     else:
-        last = sentence("Otherwise ", term(node, w))
-    if len(items) == 1 and is_one_line(items[0]) and not isinstance(node, Operation):
-        first = expression(tested[0]["then"])
-        if not isinstance(first, Operation):
-            return paragraph(items[0], last)
-    return say("The first that applies:", bullets([*items, last], numbered=True))
+        met = say("If ", tested, ": ", first.words)
+    return paragraph(met, say("Otherwise ", last.words))
 
 
-def _branch(when: str, then: Any, w: Wording) -> Phrase:
-    node = expression(then)
-    if isinstance(node, Operation):
-        test = condition(when, w)
-        return say("If ", test, ":" if is_one_line(test) else "then:", bullets([w.derive(then, w)]))
-    result = term(node, w)
-    if isinstance(node, Ref) and parse(when) == Apply("NOT", (Apply("IS NULL", (node,)),)):
-        return sentence(result, ", if it is not missing")
-    return sentence(result, ", if ", condition(when, w))
+def _is_place(test: Term) -> bool:
+    return isinstance(test, t.Apply) and test.operator == t.FIRST
 
 
-def flag(op: Fields, w: Wording) -> Phrase:
-    test = logic(op["condition"], w)
-    met = say(w.value(op["true_value"]), " if ", worded(test))
-    if_false, if_unknown = (w.value(op.get(name)) for name in ("false_value", "missing"))
-    if if_false == if_unknown or not can_be_unknown(op["condition"]):
-        return paragraph(met, say("Otherwise ", if_false))
-    if isinstance(test, Group) or any(map(_is_range_test, walk(parse(op["condition"])))):
-        w.rely_on(Convention.UNKNOWN_PARTS)
-    return paragraph(
-        met,
-        say(if_false, " if that is false"),
-        say(if_unknown, " if it cannot be decided for lack of a value"),
-    )
-
-
-def _is_range_test(node: object) -> bool:
-    return isinstance(node, Apply) and node.operator == "BETWEEN"
-
-
-def mapping(op: Fields, w: Wording) -> Phrase:
-    source, origin = operand_source(op, "source", w)
-    table = op["dict"]
-    how = op.choice("case_sensitive", {True: None, False: " (ignoring the case of letters A to Z)"})
-    if how is None:
-        w.rely_on(Convention.TEXT)
-    if len(table) > LONGEST_RECODE_IN_PLACE and not w.ledger.recodes_in_place:
-        name = _table_name(table, w)
-        size = counted(len(table), "value")
-        listed = say(
-            " by table ", Name(name, Subject(Kind.CODELIST, name)), f" ({size}, under Codelists)"
+def _ladder(tested: list[tuple[Phrase, Said]], otherwise: Said) -> Phrase:
+    items = [
+        _leading_to(
+            say("Else if " if index else "If ", test, None if is_one_line(test) else "then"), result
         )
-    else:
-        pairs = [say(w.value(old), " → ", w.value(new)) for old, new in table.items()]
-        listed = say(":", _inline_or_listed(pairs))
-    unmapped = say(" gives ", w.value(op["unmapped"])) if "unmapped" in op else f" {STOPS}"
-    missing = op.get("missing")
-    return paragraph(
-        origin,
-        say("Recode ", source, how, listed),
-        say("Any other value", unmapped),
-        "Missing stays missing" if missing is None else say("Missing gives ", w.value(missing)),
-    )
-
-
-def _table_name(table: Data, w: Wording) -> str:
-    """A table is named after the first variable that uses it."""
-    recodes = w.ledger.recodes
-    for name, known in recodes.items():
-        if known == table and repr(known) == repr(table):
-            return name
-    stem = f"RECODE.{w.subject.name}"
-    name = next(n for i in count(1) if (n := stem if i == 1 else f"{stem}.{i}") not in recodes)
-    recodes[name] = table
-    return name
-
-
-def _inline_or_listed(items: list[Phrase]) -> Phrase:
-    if len(items) <= MOST_INLINE and sum(len(plain(item)) for item in items) <= 70:
-        return say(" ", joined(items, "; "))
-    return (bullets(items),)
-
-
-def cut(op: Fields, w: Wording) -> Phrase:
-    source, origin = operand_source(op, "source", w)
-    signs = {"left": (" ≤ ", " < ", " ≥ "), "right": (" < ", " ≤ ", " > ")}
-    from_low, to_high, above = op.choice("closed", signs)
-    edges = [None, *map(w.value, op["breaks"]), None]
-    bands = []
-    for label, low, high in zip(op["labels"], edges, edges[1:], strict=False):
-        if high:
-            test = say(low and say(low, from_low), source, to_high, high)
-        else:
-            test = say(source, say(above, low) if low else " is not missing")
-        bands.append(say(w.value(label), " if ", test))
-    bands.append(say(w.value(op.get("missing")), " if ", source, " is missing"))
-    if len(bands) <= MOST_INLINE:
-        return paragraph(origin, joined(bands, "; "))
-    return paragraph(origin, say("Band ", source, ":", bullets(bands)))
-
-
-def first_available(op: Fields, w: Wording) -> Phrase:
-    sources = [
-        (w.variable(part["variable"]), ()) if len(part.given) == 1 else narrowed(part, w)
-        for part in op.parts("sources")
+        for index, (test, result) in enumerate(tested)
     ]
-    if len(sources) == 1:
-        ((name, origin),) = sources
-        return paragraph(
-            say("Copy ", name, origin), instead(op, "missing", "that gives missing", w)
-        )
-    if any(origin for _, origin in sources):
-        listed = say(bullets((sentence(*source) for source in sources), numbered=True))
+    return (bullets([*items, _leading_to("Otherwise", otherwise)]),)
+
+
+def _leading_to(heading: Words, result: Said) -> Phrase:
+    """An inner choice stands a level further in, so that its "otherwise" has one reading."""
+    if result.hold == Hold.SENTENCES and not isinstance(result.words[0], Items):
+        return headed(heading, (bullets([result.sentences]),))
+    return _after(heading, result)
+
+
+def _after(heading: Words, result: Said) -> Phrase:
+    return paragraph(headed(heading, result.words), *result.notes)
+
+
+def flag(term: t.Flag, w: Wording) -> Said:
+    test = logic(term.test, w)
+    met = say(w.value(term.if_true.value), " if ", worded(test))
+    if term.if_false is term.if_unknown:
+        return Said(paragraph(met, say("Otherwise ", w.value(term.if_false.value))), Hold.SENTENCES)
+    is_range = any(
+        isinstance(p, t.Apply) and p.operator == "BETWEEN" for p in t.parts_of(term.test)
+    )
+    if isinstance(test, Group) or is_range:
+        w.rely_on(Convention.UNKNOWN_PARTS)
+    words = paragraph(
+        met,
+        say(w.value(term.if_false.value), " if that is false"),
+        say(w.value(term.if_unknown.value), " if it is unknown for lack of a value"),
+    )
+    return Said(words, Hold.SENTENCES)
+
+
+def recode(term: t.Recode, w: Wording) -> Said:
+    unmapped, missing = term.unmapped, term.missing
+    rest = {}
+    if unmapped is missing:
+        rest["anything else" if missing is MISSING else "anything else, or missing,"] = missing
     else:
-        listed = say(" ", joined((name for name, _ in sources), ", "))
-    return paragraph(
-        say("The first of these that is not missing:", listed),
-        instead(op, "missing", "all are missing", w) or "Missing if all are",
+        rest |= {"any other value": unmapped} if unmapped else {}
+        rest |= {"missing": missing} if unmapped or missing is not MISSING else {}
+    head = w.then(term.source, "recoded", comma=True)
+    return Said(say(head.words, _table(term, rest, w)), Hold.OPEN)
+
+
+def _table(term: t.Recode, rest: dict[str, Const], w: Wording) -> Phrase:
+    w.rely_on(Convention.LETTER_CASE if term.ignores_case else Convention.TEXT)
+    how = ", ignoring letter case" * term.ignores_case
+    last = [say(f"{case} → ", w.value(result.value)) for case, result in rest.items()]
+    if (name := w.habits.tables.get(term.table)) and not w.tables_in_place:
+        size = counted(len(term.table), "value")
+        table = say(" by table ", Name(name, Subject(Kind.CODELIST, name)))
+        return joined([say(how, table, f" ({size}, under Codelists)"), *last], "; ")
+    olds: dict[Const, list[Phrase]] = {}
+    for old, new in term.table:
+        olds.setdefault(new, []).append(w.value(old))
+    items = [say(joined(given, ", "), " → ", w.value(new.value)) for new, given in olds.items()]
+    if len(items) <= MOST_INLINE and sum(len(plain(item)) for item in items) <= 70:
+        return say(how, ": ", joined([*items, *last], "; "))
+    return say(how, ":", bullets([*items, *last]))
+
+
+def bands(term: t.Bands, w: Wording) -> Said:
+    source, lines = w.name(term.source), list[Phrase]()
+    edges = [None, *term.edges, None]
+    is_settled = is_never_missing(term.source)
+    for result, low, high in zip(term.results, edges, edges[1:], strict=False):
+        if high:
+            start = low and say(w.value(low[0].value), " < " if low[1] else " ≤ ")
+            test = say(start, source, " ≤ " if high[1] else " < ", w.value(high[0].value))
+        elif low:
+            test = say(source, " > " if low[1] else " ≥ ", w.value(low[0].value))
+        else:
+            test = say(source, " is not missing")
+        if result is term.missing and not is_settled:
+            test, is_settled = say(test, ", or missing"), True
+        lines.append(say("If ", test, ": ", w.value(result.value)))
+    if not is_settled:
+        lines.append(say("If ", source, " is missing: ", w.value(term.missing.value)))
+    return Said((bullets(map(paragraph, lines)),), Hold.SENTENCES)
+
+
+def first_of(term: t.FirstOf, w: Wording) -> Said:
+    *terms, last = term.terms
+    if not terms:
+        return w.said(last)
+    if not isinstance(last, Const):
+        terms, last = [*terms, last], MISSING
+    assert isinstance(last, Const)
+    instead = w.value(last.value)
+    if len(terms) == 1:
+        return w.then(terms[0], "or ", instead, " if missing", comma=True)
+    recodes = [one for one in terms if isinstance(one, t.Recode) and _lists_or_lacks(one)]
+    if len(recodes) == len(terms) and len({one.but(source=MISSING) for one in recodes}) == 1:
+        sources = all_of(w.operand(one.source) for one in recodes)
+        table = _table(recodes[0], {"none of them": last}, w)
+        return Said(say("the first of ", sources, " that is listed here, recoded", table), Hold.OPEN)
+    listed = all_of(map(w.operand, terms))
+    return Said(
+        say(
+            "the first non-missing of ",
+            listed,
+            None if last is MISSING else say(", or else ", instead),
+        )
     )
 
 
-def greatest(op: Fields, w: Wording) -> Phrase:
+def _lists_or_lacks(term: t.Recode) -> bool:
+    """Whether its result is missing just when the table does not list the value."""
+    is_listed = all(new is not MISSING for _, new in term.table)
+    return is_listed and term.unmapped is MISSING and term.missing is MISSING
+
+
+def greatest(op: Fields, w: Wording) -> Said:
     return _extreme(op, w, "largest", "latest")
 
 
-def least(op: Fields, w: Wording) -> Phrase:
+def least(op: Fields, w: Wording) -> Said:
     return _extreme(op, w, "smallest", "earliest")
 
 
-def _extreme(op: Fields, w: Wording, amount: str, time: str) -> Phrase:
-    types = set().union(*map(w.types.of, op["sources"]))
+def _extreme(op: Fields, w: Wording, amount: str, time: str) -> Said:
+    types = set().union(*map(types_of, op["sources"]))
     if "str" in types:
         w.rely_on(Convention.TEXT)
     word = time if types <= {"date", "datetime"} else amount
-    return paragraph(
-        say(f"The {word} of ", all_of(map(w.variable, op["sources"])), ", ignoring missing values"),
-        "Missing if all are missing",
-    )
+    listed = all_of(w.noun(one, Hold.ATOM) for one in op["sources"])
+    return Said(say(f"the {word} non-missing of ", listed))
+
+
+def by_template(term: t.ByTemplate, w: Wording) -> Said:
+    labels = {ids: w.habits.label(ids, w.defining) for ids, _ in term.groups}
+    unlabelled = [ids for ids, label in labels.items() if label is None]
+    rest = max(unlabelled, key=len, default=None)
+    # A few IDs say more than "other", unless they would stand beside labels from the data.
+    if rest and len(rest) <= MOST_INLINE and len(unlabelled) > 1:
+        rest = None
+    items = [
+        _after("Other records" if ids == rest else _kind(ids, labels[ids], w), w.said(result))
+        for ids, result in sorted(term.groups, key=lambda group: group[0] == rest)
+    ]
+    return Said((bullets(items),), Hold.SENTENCES)
+
+
+def _kind(ids: tuple[str, ...], label: Label | None, w: Wording) -> Phrase:
+    if label is None:
+        return say(
+            joined((Name(one, Subject(Kind.TEMPLATE, one)) for one in ids), ", "), " records"
+        )
+
+    def test(name: str, values: list[Const]) -> Phrase:
+        verb = " is " if values[0].value in (None, "") else " = "
+        return say(w.variable(name), verb, one_of(w.value(one.value) for one in values))
+
+    return joined((test(*pair) for pair in label), " and ")

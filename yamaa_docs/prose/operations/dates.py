@@ -1,35 +1,21 @@
 """Dates, times and durations."""
 
-from yamaa_docs.prose.clauses import STOPS, instead_or_stop
 from yamaa_docs.prose.conventions import Convention
-from yamaa_docs.prose.phrase import Phrase, all_of, one_of, paragraph, say
-from yamaa_docs.prose.wording import Wording
+from yamaa_docs.prose.phrase import Phrase, all_of, one_of, say
+from yamaa_docs.prose.wording import Hold, Said, Wording
+from yamaa_docs.simplify.knowledge import types_of
+from yamaa_docs.simplify.terms import MISSING, Const
 from yamaa_docs.spec.fields import Fields, chosen
 
-ELAPSED = {"second": "seconds", "minute": "minutes", "hour": "hours", "day": "days of 24 hours"}
-_ANNIVERSARY = (
-    "A {0} is complete on reaching the same day of the {1}, or the month's last day if it has no "
-    "such day ({2}). If the end is before the start, count from the end to the start and negate"
-)
-CALENDAR_UNITS = {
-    "day": ("days", None),
-    "week": ("whole weeks", "Days are divided by 7 and cut towards zero"),
-    "month": (
-        "completed months",
-        _ANNIVERSARY.format("month", "month", "31 January to 28 February 2025 is 1"),
-    ),
-    "year": (
-        "completed years",
-        _ANNIVERSARY.format("year", "same month", "29 February 2024 to 28 February 2025 is 1"),
-    ),
-}
-_ENDPOINTS = {
-    "right": None,
-    "both": (", counting both days", "plus 1 if that is zero or more, minus 1 if it is negative"),
-    "neither": (", counting neither day", "moved 1 towards zero; zero stays zero"),
+_ELAPSED = {"second": "seconds", "minute": "minutes", "hour": "hours", "day": "days of 24 hours"}
+_CALENDAR = {
+    "day": "days",
+    "week": "whole weeks",
+    "month": "completed months",
+    "year": "completed years",
 }
 _FORMS = {
-    "iso": "ISO 8601 (complete or partial; kept as it is)",
+    "iso": "ISO 8601",
     "ddmonyyyy": "DDMONYYYY",
     "mdy_slash": "MM/DD/YYYY",
     "dmy_slash": "DD/MM/YYYY",
@@ -46,126 +32,125 @@ _DTC_PARTS = {
 }
 
 
-def diff(op: Fields, w: Wording) -> Phrase:
-    w.rely_on(Convention.MISSING_IN)
-    start, end = w.variable(op["start"]), w.variable(op["end"])
-    endpoints = op.choice("closed", _ENDPOINTS)
-    if op.choice("type", {"date": False, "datetime": True}):
-        rounding = None if op["unit"] == "second" else ", not rounded"
-        return paragraph(say(end, " - ", start, f", in {op.choice('unit', ELAPSED)}", rounding))
-    unit, note = op.choice("unit", CALENDAR_UNITS)
-    if endpoints:
-        counting, adjustment = endpoints
-        span = say("Days from ", start, " to ", end, counting)
-        return paragraph(say(span, ": ", end, " - ", start, f", {adjustment}"))
-    if note is None:
-        return paragraph(say(end, " - ", start, ", in days (0 on the same day)"))
-    return paragraph(say(f"The number of {unit} from ", start, " to ", end), note)
+def instead(op: Fields, name: str, case: str | Phrase, w: Wording) -> Phrase | None:
+    """What a handler gives, unless that is missing. Without one, Checks says that the run stops."""
+    given = op.get(name, MISSING)
+    return None if given is MISSING else say(case, " gives ", w.value(given.value))
 
 
-def study_day(op: Fields, w: Wording) -> Phrase:
+def unit_words(unit: str, is_datetime: bool, w: Wording) -> str:
+    if is_datetime or unit not in _CALENDAR:
+        return chosen(unit, _ELAPSED) + " (not rounded)" * (unit != "second")
+    if unit in ("month", "year"):
+        w.rely_on(Convention.ANNIVERSARIES)
+    return _CALENDAR[unit] + " (cut towards zero)" * (unit == "week")
+
+
+def diff(op: Fields, w: Wording) -> Said:
     w.rely_on(Convention.MISSING_IN)
-    date, reference = w.variable(op["source"]), w.variable(op["reference"])
-    return paragraph(
-        say("Study day: ", date, " - ", reference, " in days, plus 1 if ", date, " ≥ ", reference),
-        "There is no day 0",
+    is_datetime = op.choice("type", {"date": False, "datetime": True})
+    unit = unit_words(op["unit"], is_datetime, w)
+    counting = op.choice("closed", {"right": "", "both": "both", "neither": "neither"})
+    if not counting and (is_datetime or op["unit"] == "day"):
+        return Said(
+            say(w.noun(op["end"], Hold.ATOM), " - ", w.noun(op["start"], Hold.ATOM), f", in {unit}")
+        )
+    span = say(f"the {unit} from ", w.operand(op["start"]), " to ", w.operand(op["end"]))
+    if counting == "both":
+        w.rely_on(Convention.BOTH_DAYS)
+    return Said(say(span, counting and f", counting {counting}")).noting(
+        "That is their difference, moved 1 towards zero; zero stays zero" * (counting == "neither")
     )
 
 
-def shift(op: Fields, w: Wording) -> Phrase:
+def study_day(op: Fields, w: Wording) -> Said:
+    w.rely_on(Convention.MISSING_IN, Convention.STUDY_DAY)
+    return Said(
+        say(
+            "the study day of ",
+            w.operand(op["source"]),
+            ", with ",
+            w.operand(op["reference"]),
+            " as day 1",
+        )
+    )
+
+
+def shift(op: Fields, w: Wording) -> Said:
     w.rely_on(Convention.MISSING_IN)
     is_date = op.choice("type", {"date": True, "datetime": False})
-    amount, unit = (op["days"], "days") if is_date else (op["amount"], op.choice("unit", ELAPSED))
-    if isinstance(amount, str):
-        moved = say(" plus ", w.variable(amount), f" {unit}")
+    amount, unit = (op["days"], "days") if is_date else (op["amount"], op.choice("unit", _ELAPSED))
+    fixed = amount.value if isinstance(amount, Const) else None
+    if isinstance(fixed, int | float):
+        unit = op.get("unit", "day") if abs(fixed) == 1 else unit
+        moved = say("minus " if fixed < 0 else "plus ", w.value(abs(fixed)), f" {unit}")
     else:
-        unit = op.get("unit", "day") if abs(amount) == 1 else unit
-        moved = say(" minus " if amount < 0 else " plus ", w.value(abs(amount)), f" {unit}")
-    is_exact = is_date or isinstance(amount, int) or op["unit"] == "second"
+        moved = say("plus ", w.noun(amount, Hold.ATOM), f" {unit}")
+    is_exact = is_date or isinstance(fixed, int) or op["unit"] == "second"
     rounding = "The amount is first rounded to whole seconds, halves away from zero"
-    return paragraph(say(w.variable(op["source"]), moved), None if is_exact else rounding)
+    return w.then(op["source"], moved).noting(None if is_exact else rounding)
 
 
-def to_date(op: Fields, w: Wording) -> Phrase:
+def to_date(op: Fields, w: Wording) -> Said:
     w.rely_on(Convention.MISSING_IN)
-    part = say("The date part of ", w.variable(op["source"]))
-    if w.types.of(op["source"]) <= {"date", "datetime"}:
-        return paragraph(part)
+    part = say("the date part of ", w.operand(op["source"]))
+    if types_of(op["source"]) <= {"date", "datetime"}:
+        return Said(part)
     w.rely_on(Convention.COLLECTED_DATES)
-    return paragraph(part, f"A partial date gives missing, and invalid text {STOPS}")
+    return Said(say(part, ", if complete"))
 
 
-def to_epoch_day(op: Fields, w: Wording) -> Phrase:
+def to_epoch_day(op: Fields, w: Wording) -> Said:
     w.rely_on(Convention.MISSING_IN)
-    return paragraph(say("Days from 1970-01-01 (day 0) to ", w.variable(op["source"])))
+    return Said(say("the days from 1970-01-01 (day 0) to ", w.operand(op["source"])))
 
 
-def time_of_day(op: Fields, w: Wording) -> Phrase:
+def time_of_day(op: Fields, w: Wording) -> Said:
     w.rely_on(Convention.MISSING_IN)
-    return paragraph(
-        say("The time of day of ", w.variable(op["source"]), ", in seconds since midnight")
-    )
+    return Said(say("the time of day of ", w.operand(op["source"]), ", in seconds since midnight"))
 
 
-def date_text(op: Fields, w: Wording) -> Phrase:
-    w.rely_on(Convention.MISSING_IN)
-    forms = op["forms"]
-    if "iso" in forms:
+def date_text(op: Fields, w: Wording) -> Said:
+    w.rely_on(Convention.MISSING_IN, Convention.WRITTEN_DATES)
+    if "iso" in op["forms"]:
         w.rely_on(Convention.COLLECTED_DATES)
-    has_month_names = any("mon" in form for form in forms)
-    months = "; MON is an English three-letter month in any letter case" * has_month_names
-    return paragraph(
-        say(
-            w.variable(op["source"]),
-            " rewritten as ISO 8601 text. It may be written as ",
-            one_of(chosen(form, _FORMS) for form in forms),
-        ),
-        f"Every digit must be present, with nothing around the date{months}" * (forms != ["iso"]),
-        instead_or_stop(op, "invalid", "Any other text, or an impossible date,", w),
-    )
+    forms = one_of(chosen(form, _FORMS) for form in op["forms"])
+    said = w.then(op["source"], "read as ", forms, " and written as ISO 8601")
+    return said.noting(instead(op, "invalid", "Any other text, or an impossible date,", w))
 
 
-def dtc(op: Fields, w: Wording) -> Phrase:
+def dtc(op: Fields, w: Wording) -> Said:
     parts = [part for part in _DTC_PARTS if part in op]
     shape = "".join(_DTC_PARTS[part] for part in parts)
-    types = set().union(*(w.types.of(op[part]) for part in parts))
-    return paragraph(
-        say(
-            f"ISO 8601 text {shape} from ",
-            all_of(say(f"{part} ", w.variable(op[part])) for part in parts),
-        ),
-        "The text ends before the first missing part, and a missing year gives missing",
+    types = set().union(*(types_of(op[part]) for part in parts))
+    given = all_of(say(f"{part} ", w.operand(op[part])) for part in parts)
+    wrong = "An impossible value" if types == {"int"} else "Other text, or an impossible value,"
+    return Said(say(f"the text {shape} from ", given)).noting(
+        "It ends before the first missing part, and a missing year gives missing",
         "Integers are padded with zeros" * (types != {"str"}),
         "Text must have all its digits (4 for the year, otherwise 2)" * (types != {"int"}),
-        instead_or_stop(
-            op,
-            "invalid",
-            "Any other text in a part that is used, or an impossible value,"
-            if types != {"int"}
-            else "An impossible value",
-            w,
-        ),
+        say(wrong, " gives ", w.value(op["invalid"].value)) if "invalid" in op else None,
     )
 
 
-def duration_value(op: Fields, w: Wording) -> Phrase:
+def duration_value(op: Fields, w: Wording) -> Said:
     w.rely_on(Convention.MISSING_IN)
-    unit = op.choice("unit", ELAPSED)
-    return paragraph(
-        say("The ISO 8601 duration in ", w.variable(op["source"]), f", in {unit}, not rounded"),
+    unit, wrong = op.choice("unit", _ELAPSED), "Any other text, such as months or years, gives "
+    return Said(
+        say("the ISO 8601 duration in ", w.operand(op["source"]), f", in {unit}, not rounded")
+    ).noting(
         "It is written in capitals, with an optional minus sign, as weeks alone (P2W) or as any "
         "of days, hours, minutes and seconds (P1DT2H30M); its last part may have decimals, after a "
         "point or a comma",
-        instead_or_stop(op, "invalid", "Any other text, such as months or years,", w),
+        say(wrong, w.value(op["invalid"].value)) if "invalid" in op else None,
     )
 
 
-def duration_text(op: Fields, w: Wording) -> Phrase:
+def duration_text(op: Fields, w: Wording) -> Said:
     w.rely_on(Convention.MISSING_IN)
-    return paragraph(
-        say(
-            w.variable(op["source"]), f", in {op.choice('unit', ELAPSED)}, as an ISO 8601 duration"
-        ),
+    return w.then(
+        op["source"], f"in {op.choice('unit', _ELAPSED)}, as an ISO 8601 duration"
+    ).noting(
         "Split it into days, hours, minutes and seconds (the seconds with any decimals), and leave "
-        'out the parts that are zero: "P1DT2H", "P14D", "-PT15M"; zero is "PT0S"',
+        'out the parts that are zero: "P1DT2H", "P14D", "-PT15M"; zero is "PT0S"'
     )

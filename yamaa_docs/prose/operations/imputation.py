@@ -2,16 +2,24 @@
 
 import calendar
 
-from yamaa_docs.prose.clauses import STOPS, instead_or_stop
 from yamaa_docs.prose.conventions import Convention
-from yamaa_docs.prose.phrase import Phrase, Words, bullets, one_of, paragraph, say
-from yamaa_docs.prose.wording import Wording
+from yamaa_docs.prose.operations.dates import instead
+from yamaa_docs.prose.phrase import Phrase, Words, all_of, bullets, one_of, paragraph, say
+from yamaa_docs.prose.wording import Hold, Said, Wording
+from yamaa_docs.simplify import terms as t
+from yamaa_docs.simplify.knowledge import types_of
 from yamaa_docs.spec.fields import Fields, chosen
 
-_DAYS = {"first": "day 1", "last": "the last day of the month"}
-_TIMES = {
-    "first": "00 for each absent hour, minute and second",
-    "last": "23 for an absent hour, and 59 for absent minutes and seconds",
+_DAYS = {"first": "day 1", "last": "the month's last day"}
+_TIMES = {"first": "00 for any absent part of the time", "last": "the absent parts of 23:59:59"}
+# By month, day and time.
+_USUAL = {
+    (1, "day 1", None): "earliest date",
+    (12, _DAYS["last"], None): "latest date",
+    (1, "day 1", "first"): "earliest datetime",
+    (12, _DAYS["last"], "last"): "latest datetime",
+    (None, None, "first"): "earliest time",
+    (None, None, "last"): "latest time",
 }
 _PARTS = {
     "date": ("year", "month", "day"),
@@ -21,74 +29,63 @@ _IS_BORROWED = " if nothing was collected, and another variable's value was used
 _BOUNDS = {"not_before": "earlier", "not_after": "later"}
 
 
-def impute(op: Fields, w: Wording) -> Phrase:
+def impute(op: Fields, w: Wording) -> Said:
     w.rely_on(Convention.COLLECTED_DATES, Convention.MISSING_IN)
     kind = op.choice("type", {"date": "date", "datetime": "datetime"})
-    source = w.variable(op["source"])
-    time = [f"Use {op.choice('time', _TIMES)}."] if "time" in op else []
-    steps = [*_date_steps(op), *time, *_bound_steps(op, kind, w)]
     fallback = None
     if "fallback" in op:
-        fallback = say("If ", source, " is missing, use ", w.variable(op["fallback"]), " as it is")
-    completes = "day" in op or "time" in op
-    whole = say("the date part of ", source) if kind == "date" else say(source, " as a datetime")
-    return paragraph(
-        fallback,
-        say(
-            "Otherwise " if fallback else None,
-            whole,
-            say(", completed as follows:", bullets(steps)) if completes else None,
-        ),
-        None if completes else "A partial date gives missing",
-        instead_or_stop(op, "invalid", "Invalid text", w),
-    )
+        source = w.name(op["source"])
+        fallback = say("If ", source, " is missing, use ", w.operand(op["fallback"]), " as it is")
+    said = w.then(op["source"], _completion(op, kind, w))
+    return said.noting(*_bounds(op, kind, w), fallback, instead(op, "invalid", "Invalid text", w))
 
 
-def _date_steps(op: Fields) -> list[Words]:
-    if "day" not in op:
-        return ["If the year, month or day is absent, the result is missing."]
-    day = op["day"]
-    words = f"day {day}" if isinstance(day, int) else chosen(day, _DAYS)
-    steps: list[Words] = [f"If only the day is absent, use {words}."]
-    if "month" in op:
-        month = calendar.Month(op["month"]).name.title()
-        steps.append(f"If the month is absent, use {month} and {words}.")
-    if isinstance(day, int) and day > 28:
-        steps.append(f"A month that has no day {day} {STOPS}.")
-    lacking = "year" if "month" in op else "year or month"
-    return [*steps, f"If the {lacking} is absent, the result is missing."]
+def _completion(op: Fields, kind: str, w: Wording) -> Phrase:
+    month, day, time = op.get("month"), op.get("day"), op.get("time")
+    day = day and (f"day {day}" if isinstance(day, int) else chosen(day, _DAYS))
+    if (month, day, time) in _USUAL and (kind == "datetime") == bool(time):
+        w.rely_on(Convention.COMPLETED)
+        return say(f"completed to the {_USUAL[month, day, time]}")
+    supplied = [
+        day and f"{day} if only the day is absent",
+        month and f"{calendar.Month(month).name.title()} and {day} if the month is absent",
+        time and chosen(time, _TIMES),
+    ]
+    if not any(supplied):
+        return say(f"as a {kind}, if complete")
+    return say(f"as a {kind}, completed with ", all_of(supplied))
 
 
-def _bound_steps(op: Fields, kind: str, w: Wording) -> list[Words]:
+def _bounds(op: Fields, kind: str, w: Wording) -> list[Words]:
     if kind == "datetime":
         period = "agrees with every part that was collected"
     else:
         period = "is in the collected month" + " (or year, if only that was collected)" * (
             "month" in op
         )
-    steps: list[Words] = []
-    for bound, side in _BOUNDS.items():
-        if bound in op:
-            limit = w.variable(op[bound])
-            steps.append(
-                say(f"Then, if the completed value is {side} than ", limit, " and ", limit)
-                + say(f" {period}, use ", limit, ".")
-            )
-    if steps:
-        finest = "second" if kind == "datetime" else "day"
-        limits = one_of(w.variable(op[bound]) for bound in _BOUNDS if bound in op)
-        steps.append(
-            say(
-                f"A value collected to the {finest} is never moved, and a missing ",
-                limits,
-                " moves nothing.",
-            )
+    limits = {bound: w.name(op[bound]) for bound in _BOUNDS if bound in op}
+    moves = [
+        say(
+            f"Then, if the result is {_BOUNDS[bound]} than ",
+            limit,
+            " and ",
+            limit,
+            f" {period}, use ",
+            limit,
         )
-    return steps
+        for bound, limit in limits.items()
+    ]
+    finest = "second" if kind == "datetime" else "day"
+    stays = say(
+        f"A value collected to the {finest} is never moved, and a missing ",
+        one_of(limits.values()),
+        " moves nothing",
+    )
+    return [*moves, stays] if moves else []
 
 
-def imputation_flag(op: Fields, w: Wording) -> Phrase:
-    source = w.variable(op["source"])
+def imputation_flag(op: Fields, w: Wording) -> Said:
+    source = w.name(op["source"])
     counts_seconds = op.choice("seconds_collected", {True: True, False: False})
     codes = {
         "date": {
@@ -105,38 +102,39 @@ def imputation_flag(op: Fields, w: Wording) -> Phrase:
     items = (
         say(w.value(code), f" if {meaning}") for code, meaning in op.choice("part", codes).items()
     )
-    return paragraph(
+    words = paragraph(
         say(f"What was imputed in the {op['part']} of ", source, ":", bullets(items)),
         say("Otherwise missing, also if ", source, " is missing")
         + say(" or only its seconds were imputed" * (op["part"] == "time" and not counts_seconds)),
         _provenance(op, w),
     )
+    return Said(words, Hold.SENTENCES)
 
 
-def precision(op: Fields, w: Wording) -> Phrase:
+def precision(op: Fields, w: Wording) -> Said:
     w.rely_on(Convention.COLLECTED_DATES, Convention.MISSING_IN)
     parts = op.choice("type", _PARTS)
-    is_text = not w.types.of(op["source"]) <= {"date", "datetime"}
-    op.covered("invalid")
-    return paragraph(
-        say(
-            "The finest part of ",
-            w.variable(op["source"]),
-            " that was collected, not imputed: ",
-            ", ".join(f'"{part}"' for part in parts),
-            " (also if it has a time)" * (len(parts) == 3 and is_text),
-        ),
+    is_text = not types_of(op["source"]) <= {"date", "datetime"}
+    invalid = instead(op, "invalid", "Invalid text", w)
+    finest = say(
+        "the finest part of ", w.operand(op["source"]), " that was collected, not imputed: "
+    )
+    listed = ", ".join(f'"{part}"' for part in parts)
+    return Said(
+        say(finest, listed, " (also if it has a time)" * (len(parts) == 3 and is_text))
+    ).noting(
         say(w.value("none"), " if it has text with no year" if is_text else _IS_BORROWED),
         "Missing if it is missing",
-        instead_or_stop(op, "invalid", "Invalid text", w) if is_text else _provenance(op, w),
+        invalid if is_text else _provenance(op, w),
     )
 
 
 def _provenance(op: Fields, w: Wording) -> str | None:
     """Only this dataset's own imputation leaves a trace; say so unless that is all there is."""
-    column = w.dataset.columns.get(op["source"])
-    written = column and column.derivation and column.derivation["value"]
-    if isinstance(written, dict) and "impute" in written and not w.lookup:
+    source = op["source"]
+    if isinstance(source, t.Var) and source.name in w.dataset.columns:
+        source = w.habits.rule(source.name)
+    if isinstance(source, t.Op) and source.name == "impute":
         return None
     return (
         "Only imputation within this dataset counts: a value read from an input or converted from "

@@ -1,11 +1,14 @@
-"""Operations that look along a sorted group of records."""
+"""Terms that look along a sorted group of records."""
 
-from yamaa_docs.prose.clauses import STOPS, sort_order
+from collections.abc import Callable
+
+from yamaa_docs.prose.clauses import Clause, neighbours
 from yamaa_docs.prose.conditions import condition
 from yamaa_docs.prose.conventions import Convention
-from yamaa_docs.prose.phrase import Phrase, Words, all_of, paragraph, say
-from yamaa_docs.prose.wording import Wording
-from yamaa_docs.spec.analysis.scopes import Stage
+from yamaa_docs.prose.phrase import Phrase, paragraph, say
+from yamaa_docs.prose.wording import Hold, Said, Wording
+from yamaa_docs.simplify import terms as t
+from yamaa_docs.simplify.terms import MISSING
 from yamaa_docs.spec.fields import Fields
 from yamaa_docs.support.counting import counted
 
@@ -15,92 +18,82 @@ _TIES = {
 }
 
 
-def row_number(op: Fields, w: Wording) -> Phrase:
-    first, frame, last = _window(op.part("window"), w)
-    return paragraph(first, say("Number the records 1, 2, 3, … ", frame), last)
+def window(term: t.Window, w: Wording) -> Said:
+    fields, over = Fields(term.operation.fields), term.frame.over
+    clause = neighbours(term.frame, w)
+    with w.about(*(over if isinstance(over, tuple) else ()), afresh=True):
+        said = WINDOWS[term.operation.name](fields, clause, w)
+    return said.noting(*map(w.unworded, fields.unread()))
 
 
-def rank(op: Fields, w: Wording) -> Phrase:
-    first, frame, last = _window(op.part("window"), w)
-    return paragraph(
-        first, say("Rank the records from 1 ", frame), op.choice("method", _TIES), last
-    )
+def first_record(term: t.Window, w: Wording) -> Phrase:
+    is_rank = term.operation.name == "rank"
+    return neighbours(term.frame, w).one("first (or tied first)" if is_rank else "first")
 
 
-def row_value(op: Fields, w: Wording) -> Phrase:
-    first, frame, last = _window(op.part("window"), w)
+def is_first(term: t.Window, w: Wording) -> Said:
+    return Said(say("this is ", first_record(term, w)), Hold.OPEN)
+
+
+def _among(clause: Clause) -> Phrase:
+    return say(clause._replace(narrowing=()).all(), clause.rest)
+
+
+def row_number(op: Fields, clause: Clause, w: Wording) -> Said:
+    return Said(say("the position, from 1, among ", _among(clause)), Hold.OPEN)
+
+
+def rank(op: Fields, clause: Clause, w: Wording) -> Said:
+    said = Said(say("the rank, from 1, among ", _among(clause)), Hold.OPEN)
+    return said.noting(op.choice("method", _TIES))
+
+
+def row_value(op: Fields, clause: Clause, w: Wording) -> Said:
     steps, is_back = abs(op["offset"]), op["offset"] < 0
+    source = w.noun(op["source"], Hold.ATOM)
     if steps == 1:
-        which = "the previous record" if is_back else "the next record"
-    else:
-        which = f"the record {counted(steps, 'place')} {'earlier' if is_back else 'later'}"
-    return paragraph(
-        first,
-        say(w.variable(op["source"]), f" of {which} ", frame),
-        "Missing if there is no such record or its value is missing",
-        last,
+        return Said(say(source, " of ", clause.one("previous" if is_back else "next")), Hold.OPEN)
+    away = f" {counted(steps, 'place')} {'earlier' if is_back else 'later'}"
+    return Said(
+        say(source, " of ", clause._replace(among=say(clause.among, away)).one()), Hold.OPEN
     )
 
 
-def locf(op: Fields, w: Wording) -> Phrase:
-    first, frame, last = _window(op.part("window"), w)
-    source = w.variable(op["source"])
-    earlier = say("the last non-missing ", source, " on an earlier record ", frame)
-    carried = {True: say(source, ", or if it is missing, ", earlier), False: earlier}
-    return paragraph(first, op.choice("include_current", carried), "Missing if there is none", last)
-
-
-def baseline_flag(op: Fields, w: Wording) -> Phrase:
-    window = op.part("window")
-    date, reference = w.variable(op["date"]), w.variable(op["reference"])
-    first, frame, last = _window(window, w)
-    w.rely_on(Convention.UNKNOWN)
-    return paragraph(
-        first,
-        say(
-            w.value("Y"),
-            " on the last record ",
-            frame,
-            None if "order_by" in window else say(", sorted by ", date),
-            ", among those where ",
-            w.variable(op["source"]),
-            " is not missing and ",
-            say(date, op.choice("inclusive", {True: " ≤ ", False: " < "}), reference),
-        ),
-        "Missing on every other record",
-        f"A tie for last {STOPS}"
-        + " if this branch applies to a record of its group" * w.in_branch,
-        last,
+def locf(op: Fields, clause: Clause, w: Wording) -> Said:
+    source, only = op["source"], None
+    match source:
+        # Only some records offer a value, as with a baseline; the others still receive one.
+        case t.Case(((test, value),), otherwise) if otherwise is MISSING and not w.is_shared(
+            source
+        ):
+            source, only = value, say("Only a record where ", condition(test, w), " supplies one")
+    until = op.choice("include_current", {True: " up to this one", False: " before this one"})
+    records = _among(clause._replace(among=say(clause.among, until)))
+    said = Said(
+        say("the last non-missing ", w.noun(source, Hold.ATOM), " among ", records), Hold.OPEN
     )
+    return said.noting(only)
 
 
-def _window(window: Fields, w: Wording) -> tuple[Words, Phrase, Words]:
-    """What is said before the rule, its grouping and order as a clause, and what is said after."""
-    grouping = all_of(map(w.variable, window.get("group_by", [])))
-    if grouping:
-        w.rely_on(Convention.GROUPS)
-    frame = say("within each ", grouping) if grouping else say("in a single group")
-    if "order_by" in window:
-        frame = say(frame, ", sorted by ", sort_order(window.parts("order_by"), w))
-    chosen = None
-    if "filter" in window:
-        where = say("Use only the records where ", condition(window["filter"], w))
-        chosen = paragraph(where, "The others get missing")
-    return chosen, frame, _whose_records(w)
+def baseline_flag(op: Fields, clause: Clause, w: Wording) -> Said:
+    w.rely_on(Convention.UNKNOWN, Convention.SORTING)
+    date, sign = w.name(op["date"]), op.choice("inclusive", {True: " ≤ ", False: " < "})
+    last = clause._replace(order=clause.order or date).one("last")
+    eligible = say(
+        w.operand(op["source"]), " is not missing and ", date, sign, w.operand(op["reference"])
+    )
+    words = paragraph(
+        say(w.value("Y"), " on ", last),
+        say("Only a record where ", eligible, " counts"),
+        "Otherwise missing",
+    )
+    return Said(words, Hold.SENTENCES)
 
 
-def _whose_records(w: Wording) -> Phrase | str | None:
-    if w.lookup and w.lookup.paired_with:
-        return "This covers all the pairs that pass the filter"
-    if w.lookup:
-        return say("This covers all ", w.source(w.lookup.dataset), " records, before the filter")
-    notes = []
-    if w.scope.stage == Stage.BEFORE_FILTER:
-        notes.append("Each template is taken by itself, before its condition is tested.")
-    elif w.scope.in_template:
-        notes.append("Each template is taken by itself, with only the records that it includes.")
-    elif len(w.dataset.templates) > 1:
-        notes.append("The records of all templates are taken together.")
-    if w.in_branch:
-        notes.append("Records for which another branch applies are counted too.")
-    return " ".join(notes)
+WINDOWS: dict[str, Callable[[Fields, Clause, Wording], Said]] = {
+    "baseline_flag": baseline_flag,
+    "locf": locf,
+    "rank": rank,
+    "row_number": row_number,
+    "row_value": row_value,
+}

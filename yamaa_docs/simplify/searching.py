@@ -4,7 +4,7 @@ from typing import NamedTuple
 
 from yamaa_docs.simplify import terms as t
 from yamaa_docs.simplify.knowledge import REDUCERS
-from yamaa_docs.simplify.places import At, Reader, stored_field
+from yamaa_docs.simplify.position import At, Reader, stored_field
 from yamaa_docs.simplify.terms import MISSING, Among, Const, Term, apply
 from yamaa_docs.spec.analysis.names import Names, key_pairs
 from yamaa_docs.spec.analysis.scopes import Stage

@@ -6,10 +6,13 @@ from graphlib import CycleError, TopologicalSorter
 from typing import Any, NamedTuple
 
 from yamaa_docs.simplify import terms as t
-from yamaa_docs.simplify.places import At
-from yamaa_docs.simplify.reading import Inlining, Key, Reading
+from yamaa_docs.simplify.merging import size
+from yamaa_docs.simplify.position import At
+from yamaa_docs.simplify.reading import Inlining, Key, Reading, Searching
 from yamaa_docs.simplify.rewrites import simplest, simplest_test
+from yamaa_docs.simplify.searching import sort_keys
 from yamaa_docs.simplify.terms import Term
+from yamaa_docs.spec.fields import Fields, NoWordsError, as_written
 from yamaa_docs.spec.model import Dataset, Template
 
 
@@ -24,11 +27,19 @@ class Records(NamedTuple):
 class Simplified:
     def __init__(self, dataset: Dataset) -> None:
         self.dataset = dataset
-        self.written = Reading(dataset)
+        self.written, self.searching = Reading(dataset), Searching(dataset)
         self.simple = Inlining(dataset)
         if equals := self._equals():
             named = Inlining(dataset, equals)
             self.simple = self.simple if _is_circular(named) else named
+        output = Fields(dataset.output)
+        output.covered(*(name for name in dataset.output if name != "order_by"))
+        try:
+            keys = sort_keys(output, self.simple.anywhere(), self.simple)
+            self.unread_in_order = list(output.unread())
+        except NoWordsError:
+            keys, self.unread_in_order = (), [as_written(dataset.output["order_by"])]
+        self.order = keys
 
     def rule(self, name: str, among: Iterable[Template] | None = None) -> Term:
         """A working variable's is as written, for the programmer."""
@@ -36,7 +47,20 @@ class Simplified:
         templates = list(self.dataset.templates if among is None else among)
         if not templates:
             return reading.rule(name, None) if not self.dataset.templates else t.MISSING
-        return reading.merged({template: reading.rule(name, template) for template in templates})
+        merged = reading.merged({template: reading.rule(name, template) for template in templates})
+        if isinstance(merged, t.ByTemplate) and among is None and reading is self.simple:
+            return min(filter(None, [merged, self._for_all(name)]), key=size)
+        return merged
+
+    def _for_all(self, name: str) -> Term | None:
+        """A rule that follows the templates as one, in which only some steps go by template."""
+        placed = self.simple.reads.placed(name)
+        if any(one.scope.in_template for one in placed):
+            return None
+        term = self.simple.for_all(name)
+        steps = (part for part in t.parts_of(term) if isinstance(part, t.ByTemplate))
+        is_switch = (all(isinstance(one, t.Const) for _, one in step.groups) for step in steps)
+        return None if any(is_switch) else term
 
     def value(self, written: Any, at: At | None = None) -> Term:
         """An expression that is read once the dataset has all its records."""

@@ -3,10 +3,10 @@
 from collections.abc import Callable
 from typing import Any
 
-from yamaa_docs.simplify import searches
+from yamaa_docs.simplify import searching
 from yamaa_docs.simplify import terms as t
 from yamaa_docs.simplify.knowledge import HANDLERS
-from yamaa_docs.simplify.places import At, Reader
+from yamaa_docs.simplify.position import At, Reader
 from yamaa_docs.simplify.terms import MISSING, Const, Term
 from yamaa_docs.spec.analysis.names import OPERANDS, PLACEHOLDER
 from yamaa_docs.spec.fields import Fields, NoWordsError
@@ -21,11 +21,11 @@ def operation_term(node: Operation, at: At, reader: Reader) -> Term:
     if node.name in _READERS:
         term = _READERS[node.name](fields, at, reader)
     elif node.name in WINDOWS:
-        frame, seeing = searches.frame(fields.part("window"), at, reader)
+        frame, seeing = searching.frame(fields.part("window"), at, reader)
         term = t.Window(_plain(node.name, fields, seeing, reader), frame)
     else:
         term = _plain(node.name, fields, at, reader)
-    return searches.whole(term, fields)
+    return searching.whole(term, fields)
 
 
 def _plain(name: str, fields: Fields, at: At, reader: Reader) -> t.Op:
@@ -65,7 +65,7 @@ def _flag(fields: Fields, at: At, reader: Reader) -> Term:
 
 def _mapping(fields: Fields, at: At, reader: Reader) -> Term:
     return t.Recode(
-        searches.source(fields.part("source"), at, reader),
+        searching.source(fields.part("source"), at, reader),
         tuple((old, Const(new)) for old, new in fields["dict"].items()),
         Const(fields["unmapped"]) if "unmapped" in fields else None,
         Const(fields.get("missing")),
@@ -76,7 +76,7 @@ def _mapping(fields: Fields, at: At, reader: Reader) -> Term:
 def _cut(fields: Fields, at: At, reader: Reader) -> Term:
     belongs_below = fields.choice("closed", {"left": False, "right": True})
     return t.Bands(
-        searches.source(fields.part("source"), at, reader),
+        searching.source(fields.part("source"), at, reader),
         tuple((Const(edge), belongs_below) for edge in fields["breaks"]),
         tuple(map(Const, fields["labels"])),
         Const(fields.get("missing")),
@@ -84,7 +84,7 @@ def _cut(fields: Fields, at: At, reader: Reader) -> Term:
 
 
 def _first_available(fields: Fields, at: At, reader: Reader) -> Term:
-    sources = [searches.source(part, at, reader) for part in fields.parts("sources")]
+    sources = [searching.source(part, at, reader) for part in fields.parts("sources")]
     last = Const(fields.get("missing"))
     return t.FirstOf((*sources, last) if last is not MISSING else tuple(sources))
 
@@ -115,14 +115,14 @@ def _function(fields: Fields, at: At, reader: Reader) -> Term:
 
 
 _READERS: dict[str, Callable[[Fields, At, Reader], Term]] = {
-    "aggregate": searches.aggregate,
+    "aggregate": searching.aggregate,
     "case": _case,
     "cut": _cut,
     "first_available": _first_available,
     "flag": _flag,
     "function": _function,
     "mapping": _mapping,
-    "odm": searches.odm,
-    "source": searches.source,
+    "odm": searching.odm,
+    "source": searching.source,
     "str_template": _str_template,
 }
