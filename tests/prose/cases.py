@@ -112,7 +112,8 @@ class Case:
             for name, column in dataset.columns.items()
             for index, _ in enumerate(column.submission.get("value_level", []))
         )
-        said += (f"Stops the run: {stop.words}" for stop in prose.stops if self.stops)
+        stops = list(prose.stops)[1:] if self.stops else []  # The first is always about the keys.
+        said += (f"Stops the run: {stop.words}" for stop in stops)
         about = {title: prose.item(make) for title, _, make in ITEMS.values()}
         about |= {f"Input {name}": prose.input(name) for name in dataset.inputs}
         about |= {f"Lookup {name}": prose.lookup(name).whole for name in dataset.lookups}

@@ -18,7 +18,6 @@ def empty_sheet() -> Sheet:
 
 
 def codelists_sheet(prose: Prose) -> Sheet:
-    """Call it last: wording the rules is what gathers the long recodes."""
     dataset, sheet = prose.dataset, empty_sheet()
     users = codelist_users(dataset)
     for codelist in dataset.codelists.values():
@@ -33,9 +32,9 @@ def codelists_sheet(prose: Prose) -> Sheet:
                 listed | {"items": terms},
                 Name(column.name, Subject(Kind.VARIABLE, column.name)),
             )
-    for name, table in prose.ledger.recodes.items():
-        for old, new in table.items():
-            cells = (name, "Recode: Term becomes Decode", value(old), value(new), *[None] * 5)
+    for table, name in prose.habits.tables.items():
+        for old, new in table:
+            cells = (name, "Recode: Term becomes Decode", value(old), value(new.value), *[None] * 5)
             sheet.add(Subject(Kind.CODELIST, name), *cells, key=f"codelist/{name}/{old}")
     return sheet.without_empty(*_OPTIONAL)
 

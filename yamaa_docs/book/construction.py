@@ -3,13 +3,12 @@
 from collections import Counter
 
 from yamaa_docs.book.sheet import Sheet
-from yamaa_docs.prose.checks import all_checks
-from yamaa_docs.prose.lookups import LOOKUP_PARTS, lookup_words
-from yamaa_docs.prose.phrase import Name, Phrase, bullets, joined, say
-from yamaa_docs.prose.records import template_words
+from yamaa_docs.prose.checks import SEVERITIES
+from yamaa_docs.prose.lookups import LOOKUP_PARTS
+from yamaa_docs.prose.phrase import Name, Phrase, joined, say
 from yamaa_docs.prose.voice import Prose
+from yamaa_docs.spec.analysis.names import ORDER
 from yamaa_docs.spec.analysis.reads import OF_CHECKS, OF_ORDER, OF_RECORDS
-from yamaa_docs.spec.model import Template
 from yamaa_docs.spec.subjects import Kind, Subject
 
 ROW_CONSTRUCTION, LOOKUPS, CHECKS = "Row construction", "Lookups", "Checks"
@@ -19,32 +18,26 @@ ALL_VARIABLES = "Variables set"
 
 
 def row_construction_sheet(prose: Prose) -> Sheet:
-    dataset = prose.dataset
-    is_set = {name for template in dataset.templates for name in template.derivations}
-    names = [n for n in (*dataset.output["columns"], *dataset.working_columns) if n in is_set]
-    is_wide = len(names) > MOST_VARIABLE_COLUMNS
-    variable_headers = [ALL_VARIABLES] if is_wide else names
+    """What each kind of record is, and the short values that tell the kinds apart."""
+    templates = prose.dataset.templates
+    values = {
+        name: {template: prose.brief(name, template) for template in templates}
+        for name in prose.dataset.output["columns"]
+        if prose.varies(name)
+    }
+    values = {name: own for name, own in values.items() if any(own.values())}
+    is_wide = len(values) > MOST_VARIABLE_COLUMNS
+    variable_headers = [ALL_VARIABLES] if is_wide else list(values)
     headers = ["Template", "Built from", "Include when", *variable_headers]
     sheet = Sheet(ROW_CONSTRUCTION, headers, (*variable_headers, *headers[1:3]))
-    rules: dict[tuple[str, Template], Phrase] = {
-        (name, template): rule.words
-        for name in names
-        for rule in prose.rules(name)
-        for template in rule.templates
-    }
-    for template in dataset.templates:
-        cells = [rules[name, template] for name in names]
+    for template in templates:
+        briefs = {Name(n, Subject(Kind.VARIABLE, n)): own[template] for n, own in values.items()}
         if is_wide:
-            pairs = zip(names, cells, strict=True)
-            cells = [
-                say(bullets(say(Name(n, Subject(Kind.VARIABLE, n)), ": ", c) for n, c in pairs))
-            ]
-        sheet.add(
-            Subject(Kind.TEMPLATE, template.id),
-            template.id,
-            *template_words(template, prose),
-            *cells,
-        )
+            cells = [joined((say(n, ": ", brief) for n, brief in briefs.items() if brief), "; ")]
+        else:
+            cells = [brief or say("See ", name) for name, brief in briefs.items()]
+        subject = Subject(Kind.TEMPLATE, template.id)
+        sheet.add(subject, template.id, *prose.template(template), *cells)
     return sheet
 
 
@@ -57,7 +50,7 @@ def used_by(subject: Subject, prose: Prose) -> Phrase:
 def lookups_sheet(prose: Prose) -> Sheet:
     sheet = Sheet(LOOKUPS, ["Lookup", *LOOKUP_PARTS, "Used by"], LOOKUP_PARTS)
     for lookup in prose.dataset.lookups.values():
-        subject, words = Subject(Kind.LOOKUP, lookup.id), lookup_words(lookup, prose)
+        subject, words = Subject(Kind.LOOKUP, lookup.id), prose.lookup(lookup.id)
         sheet.add(subject, lookup.id, *words, used_by(subject, prose))
     return sheet.without_empty("Added fields")
 
@@ -65,9 +58,20 @@ def lookups_sheet(prose: Prose) -> Sheet:
 def checks_sheet(prose: Prose) -> Sheet:
     sheet = Sheet(CHECKS, ["Applies to", "Check", "Severity", "ID"], ("Check",))
     counts: Counter[str] = Counter()
-    for check in all_checks(prose):
-        owner = "dataset" if check.subject.kind == Kind.FIELD else check.subject.name
+    for subject, _, applies_to, said in prose.merged_checks():
+        owner = "dataset" if subject.kind == Kind.FIELD else subject.name
         counts[owner] += 1
-        key = f"check/{owner}/{check.id or counts[owner]}"
-        sheet.add(check.subject, check.applies_to, check.words, check.severity, check.id, key=key)
+        key = f"check/{owner}/{said.id or counts[owner]}"
+        sheet.add(subject, applies_to, said.words, said.severity, said.id, key=key)
+    for stop, names in prose.stops.items():
+        applies_to = joined((_named(name, prose) for name in names), ", ")
+        key = f"stop/{stop.cause}/{stop.detail}" + "/early" * stop.is_early
+        words = f"Not allowed: {stop.words[0].lower()}{stop.words[1:]}"
+        sheet.add(OF_CHECKS, applies_to, words, SEVERITIES["error"], None, key=key)
     return sheet.without_empty("ID")
+
+
+def _named(name: str, prose: Prose) -> Name | str:
+    if name in prose.dataset.columns:
+        return Name(name, Subject(Kind.VARIABLE, name))
+    return "the sort order" if name == ORDER else "which records there are"

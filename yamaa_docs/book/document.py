@@ -86,7 +86,7 @@ class Document:
 
     @functools.cached_property
     def changes(self) -> list[list[Described]]:
-        return revisions.changes_by_version(self.versions, Prose(self.dataset))
+        return revisions.changes_by_version(self.versions, self.prose)
 
     @functools.cached_property
     def standing(self) -> Standing:
@@ -153,7 +153,7 @@ class Document:
         add_item(about, "Review status", self.standing.status)
         if decisions := stacked(self.decisions):
             add_item(about, "Review decisions", decisions)
-        if changes := revisions.changes_since(self.standing, Prose(self.dataset)):
+        if changes := revisions.changes_since(self.standing, self.prose):
             add_item(about, "Changed since sign-off", changes)
         if changes := stacked(self.input_changes):
             add_item(about, "Inputs changed since sign-off", changes)
@@ -167,8 +167,7 @@ class Document:
     @property
     def problems(self) -> list[Problem]:
         """Names that nothing defines, and fields that there are no words for."""
-        _ = self.definition_sheets
-        faults = self.prose.ledger.faults
+        faults = self.prose.faults
         return [Problem(*self.loaded.place(subject), message) for subject, message in faults]
 
 

@@ -3,17 +3,15 @@
 Readers such as metacore find sheets and columns by pattern, so nothing may be added to them.
 """
 
-import functools
 import re
-from collections.abc import Callable
 from typing import Any
 
 from yamaa_docs.book.codelists import term_text, terminology
 from yamaa_docs.book.sheet import Sheet
 from yamaa_docs.book.variables import rule_where
+from yamaa_docs.prose.glossary import glossary
 from yamaa_docs.prose.origins import inferred_origins
 from yamaa_docs.prose.phrase import Phrase, plain, printable
-from yamaa_docs.prose.standalone import standalone
 from yamaa_docs.prose.voice import Prose
 from yamaa_docs.spec.model import Column, Data, Dataset, Operation, expression
 from yamaa_docs.spec.parser import Constant, Ref
@@ -129,7 +127,9 @@ class _Specification:
                 "Has No Data": _YES_NO[given.get("has_no_data")],
                 "Repeating": _YES_NO[given.get("repeating")],
                 "Reference Data": _YES_NO[given.get("reference_data")],
-                "Comment": self.comment(dataset.domain, given.get("comment"), ""),
+                "Comment": self.comment(
+                    dataset.domain, given.get("comment"), plain(glossary(prose))
+                ),
             },
         )
         for order, column in enumerate(dataset.output_columns, 1):
@@ -138,11 +138,11 @@ class _Specification:
     def add_variable(self, order: int, column: Column, prose: Prose) -> None:
         name, given = column.name, column.submission
         identity = f"{prose.dataset.domain}.{name}"
-        cells = self.item(identity, column, given, prose, lambda p: p.rule(name))
+        cells = self.item(identity, column, given, prose, prose.rule(name, whole=True).words)
         self.add("Variables", cells | {"Order": order, "Role": given.get("role")})
         for position, entry in enumerate(given.get("value_level", []), 1):
             own = {field: given[field] for field in _INHERITED if field in given} | entry
-            rule = functools.partial(rule_where, name, entry["where"])
+            rule = rule_where(name, entry["where"], prose, whole=True).words
             cells = self.item(f"{identity}.{entry['id']}", column, own, prose, rule)
             self.add(
                 "ValueLevel", cells | {"Order": position, "Where Clause": _where(entry["where"])}
@@ -154,14 +154,14 @@ class _Specification:
         column: Column,
         given: Data,
         prose: Prose,
-        rule: Callable[[Prose], Phrase],
+        rule: Phrase,
     ) -> dict[str, Any]:
         """The cells that a variable and a value-level entry have in common."""
         dataset = prose.dataset
         origin, *further = given.get("origins") or [{}]
         constant = _constant(column, prose)
         is_assigned = constant is not None and origin.get("type", "Assigned") == "Assigned"
-        generated = plain(standalone(rule, prose))
+        generated = plain(rule)
         if constant and constant.value is not None:
             generated = f"Set to {generated}"
         has_method = "method" in given or _is_computed(column, prose)

@@ -1,12 +1,15 @@
 """The Mapping, Working variables and Value level sheets."""
 
+from functools import partial
+
 from yamaa_docs.book.construction import used_by
 from yamaa_docs.book.sheet import Sheet
 from yamaa_docs.prose.expressions import TYPE_NAMES
-from yamaa_docs.prose.metadata import annotations, variable_metadata, where_clause
+from yamaa_docs.prose.metadata import annotations, where_clause
 from yamaa_docs.prose.origins import inferred_origins
-from yamaa_docs.prose.phrase import Name, Phrase, Words, joined, say, stacked
-from yamaa_docs.prose.voice import Prose, template_names
+from yamaa_docs.prose.phrase import Name, Phrase, Words, joined, say, stacked, value
+from yamaa_docs.prose.rules import Rule
+from yamaa_docs.prose.voice import Prose
 from yamaa_docs.spec.model import Column, Data, Dataset, Template, expression
 from yamaa_docs.spec.parser import Constant, Ref
 from yamaa_docs.spec.subjects import Kind, Subject
@@ -54,7 +57,7 @@ def mapping_sheet(prose: Prose) -> Sheet:
     sheet = Sheet(MAPPING, headers, running, frozen=2 if is_adam else 1)
     for order, column in enumerate(dataset.output_columns, 1):
         subject = Subject(Kind.VARIABLE, column.name)
-        meta = variable_metadata(column.submission, prose.at(subject))
+        meta = prose.metadata(column.name)
         inferred = (f"{origin} (inferred)" for origin in inferred_origins(column.name, prose))
         length = str(column.length or "")
         other: list[Words] = [*meta.other, *annotations(column.fields)]
@@ -71,11 +74,11 @@ def mapping_sheet(prose: Prose) -> Sheet:
             "Dataset Name": dataset.domain,
             "Variable Name": column.name,
             "Variable Label": column.label,
-            "Type": prose.at(subject).type_name(column.type, _type_names(dataset)),
+            "Type": type_words(column, dataset),
             "Length": length,
             "Origin": ", ".join(meta.origins or inferred),
             "Core": meta.core,
-            rule_header: stacked([prose.rule(column.name), meta.method]),
+            rule_header: stacked([prose.rule(column.name).words, meta.method]),
             "Variable Type": "SUPP"
             if dataset.domain.upper().startswith(("SUPP", "SQAP"))
             else dataset.model,
@@ -109,7 +112,7 @@ def _terms_or_format(column: Column, submission: Data, codelist: Phrase, prose: 
                     Subject(Kind.CODELIST, f"VALUES.{column.name}"),
                 )
             )
-        return joined(map(prose.at(Subject(Kind.VARIABLE, column.name)).value, allowed), ", ")
+        return joined(map(value, allowed), ", ")
     if column.type in ("date", "datetime"):
         return () if dataset.model == "ADaM" else ("ISO 8601",)
     is_iso = submission.get("data_type", "").startswith(_ISO_KINDS) or column.name.endswith("DTC")
@@ -122,10 +125,10 @@ def working_sheet(prose: Prose) -> Sheet:
     dataset = prose.dataset
     for name, column in dataset.working_columns.items():
         subject = Subject(Kind.VARIABLE, name)
-        kind = prose.at(subject).type_name(column.type, TYPE_NAMES)
+        kind = TYPE_NAMES.get(column.type, column.type)
         sheet.add(
             subject,
-            *(name, column.label, kind, prose.own_rule(name)),
+            *(name, column.label, kind, prose.rule(name).words),
             used_by(subject, prose),
             stacked(annotations(column.fields)),
         )
@@ -139,13 +142,13 @@ def value_level_sheet(prose: Prose) -> Sheet:
     topic, parameters = _parameters(prose.dataset)
     for column in prose.dataset.output_columns:
         subject = Subject(Kind.VARIABLE, column.name)
-        w, name = prose.at(subject), Name(column.name, subject)
-        for entry in column.submission.get("value_level", []):
-            meta = variable_metadata(entry, w)
-            rule = stacked([rule_where(column.name, entry["where"], prose), meta.method])
+        name = Name(column.name, subject)
+        for index, entry in enumerate(column.submission.get("value_level", [])):
+            meta = prose.metadata(column.name, index)
+            rule = stacked([rule_where(column.name, entry["where"], prose).words, meta.method])
             sheet.add(
                 subject,
-                *(name, where_clause(entry["where"], w), entry["id"], rule, entry.get("label")),
+                *(name, meta.where, entry["id"], rule, entry.get("label")),
                 *(meta.length, meta.codelist, ", ".join(meta.origins), meta.core, meta.comment),
                 stacked(meta.other),
                 key=f"value/{column.name}/{entry['id']}",
@@ -154,8 +157,14 @@ def value_level_sheet(prose: Prose) -> Sheet:
             continue
         for code in parameters:
             where = {topic: {"values": [code]}}
-            rule = rule_where(column.name, where, prose)
-            cells = (name, where_clause(where, w), None, rule, *(None for _ in optional))
+            rule = rule_where(column.name, where, prose).words
+            cells = (
+                name,
+                prose.say(partial(where_clause, where)),
+                None,
+                rule,
+                *(None for _ in optional),
+            )
             sheet.add(subject, *cells, key=f"value/{column.name}/{code}")
     return sheet.without_empty("ID", *optional)
 
@@ -182,18 +191,13 @@ def _varies(name: str, prose: Prose) -> bool:
     nodes = [expression(placed.derivation["value"]) for placed in prose.reads.placed(name)]
     is_constant = all(isinstance(node, Constant) for node in nodes)
     is_carried = all(isinstance(node, Ref) and node.name == name for node in nodes)
-    return len(prose.rules(name)) > 1 and not (is_constant or is_carried)
+    return prose.varies(name) and not (is_constant or is_carried)
 
 
-def rule_where(name: str, where: Data, prose: Prose) -> Phrase:
+def rule_where(name: str, where: Data, prose: Prose, whole: bool = False) -> Rule:
     """The rule on the templates that can build the records which a where clause selects."""
-    if len(prose.reads.placed(name)) == 1:
-        return prose.rule(name)
-    selected = (t for t in prose.dataset.templates if _may_select(where, t, prose.dataset))
-    rules = prose.rules(name, frozenset(selected))
-    if len(rules) == 1:
-        return rules[0].words
-    return stacked(say(template_names(rule.templates), ": ", rule.words) for rule in rules)
+    among = tuple(t for t in prose.dataset.templates if _may_select(where, t, prose.dataset))
+    return prose.rule(name, among if prose.varies(name) and among else None, whole)
 
 
 def _may_select(where: Data, template: Template, dataset: Dataset) -> bool:

@@ -146,7 +146,9 @@ def _test(test: Apply, negated: bool, w: Wording) -> Condition:
         case "LIKE", _:
             return say(w.operand(subject), " ", _like(others, negated, w))
         case t.OCCURS, [Const(character), Const(int(times))]:
-            return say(w.operand(subject), " contains ", w.value(character), f" exactly {_times(times)}")
+            return say(
+                w.operand(subject), " contains ", w.value(character), f" exactly {_times(times)}"
+            )
         case "STR_CONTAINS", [Const(str(text))] if all(c.isalnum() or c in " ,;:/_-" for c in text):
             return say(w.operand(subject), " ", _SHAPES[True, True][negated], w.value(text))
         case "STR_CONTAINS", [Const(str(text))]:

@@ -11,6 +11,7 @@ from yamaa_docs.simplify.terms import Among, Apply, Const, Term
 from yamaa_docs.spec.model import SELF
 
 CAUSES = {
+    "keys": "A missing key, or two records with the same keys",
     "unlisted": "A value that the recode does not list",
     "several": "Several matching {} records, even identical ones",
     "none": "No matching {} record",

@@ -12,7 +12,7 @@ from yamaa_docs.prose.expressions import TYPE_NAMES
 from yamaa_docs.prose.habits import Habits
 from yamaa_docs.prose.lookups import LookupWords, lookup_words
 from yamaa_docs.prose.operations import word
-from yamaa_docs.prose.phrase import Name, Phrase, say
+from yamaa_docs.prose.phrase import Name, Phrase, joined, say
 from yamaa_docs.prose.rules import Rule, branches_of, rule_words, stops_of
 from yamaa_docs.prose.stops import Stop, stops_in
 from yamaa_docs.prose.structure import TemplateWords
@@ -20,6 +20,7 @@ from yamaa_docs.prose.wording import Wording
 from yamaa_docs.simplify import terms as t
 from yamaa_docs.simplify.simplified import simplified
 from yamaa_docs.spec.analysis.reads import OF_CHECKS, OF_RECORDS, reads_of
+from yamaa_docs.spec.fields import as_written
 from yamaa_docs.spec.model import Data, Dataset, Lookup, Template
 from yamaa_docs.spec.subjects import Kind, Subject
 
@@ -117,6 +118,23 @@ class Prose:
         subjects = [subject] if subject else self._checked
         return [check for one in subjects for check in self._worded(_checks, one).said]
 
+    def merged_checks(self) -> list[Check]:
+        """Every verification, with those that several variables share said once."""
+        groups: dict[object, list[Check]] = {}
+        for index, check in enumerate(self.checks()):
+            can_merge = check.subject.kind == Kind.VARIABLE and not check.said.id
+            groups.setdefault(as_written(check.written) if can_merge else index, []).append(check)
+        return [self._as_one(*group) for group in groups.values()]
+
+    def _as_one(self, first: Check, *others: Check) -> Check:
+        if not others:
+            return first
+        each = Checked(("Each of these",), self.habits.simplified.simple.anywhere())
+        return first._replace(
+            applies_to=joined((check.applies_to for check in (first, *others)), ", "),
+            said=self.say(lambda w: check_words(first.written, each, w)),
+        )
+
     @functools.cached_property
     def stops(self) -> dict[Stop, list[str]]:
         """Each thing that stops the run, with the output variables (or `RECORDS`) that meet it."""
@@ -129,7 +147,7 @@ class Prose:
             for term in (reading.supply(template), reading.term(written, reading.at(template))):
                 for stop in stops_in(term, self.dataset.domain):
                     subjects[stop].append(OF_RECORDS)
-        return {
+        return {Stop("keys"): list(self.dataset.keys)} | {
             stop: self.reads.outputs_behind(found) or [subject.name for subject in found]
             for stop, found in subjects.items()
         }

@@ -61,7 +61,6 @@ Powers, roots and logarithms:
   data: A:float; 100; .
   rule: POWER(ABS(A), 2) + SQRT(A) + LOG10(A) + LN(A / A)
   type: float
-  show: ["Convention: Impossible calculations"]
   says: |-
     (the absolute value of A) ^ 2 + (the square root of A) + (the base-10 logarithm of A) + (the natural logarithm of (A / A)).
     Convention: Impossible calculations: These stop the run: the square root of a negative number, a logarithm of zero or less, zero to a negative power, a negative number to a fractional power, a remainder on division by zero, and a normal quantile outside the open interval from 0 to 1.

@@ -59,7 +59,6 @@ Text order:
 Every part of a condition is calculated:
   data: A:int; 2
   rule: "flag: A <> 0 AND 1 / A < 1"
-  show: ["Convention: Calculations in conditions"]
   says: |-
     "Y" if A ≠ 0 and 1 / A < 1. Otherwise missing.
     Convention: Calculations in conditions: Every part of a condition is calculated, so an impossible calculation stops the run even when another part already decides the condition.

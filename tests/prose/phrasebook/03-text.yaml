@@ -104,7 +104,7 @@ Rounding:
   data: A:float; 2.675; -0.125
   rule: "round_half_away_from_zero: {source: A, digits: 2}"
   type: float
-  show: ["Convention: Rounding"]
+  show: ["Convention: Halves away from zero"]
   says: |-
     A rounded to 2 decimal places, halves away from zero.
     Convention: Rounding: Halves round away from zero. A value within about 0.000000015 of a last-place unit below a half counts as a half, so 2.675 rounds to 2.68.

@@ -6,9 +6,10 @@ A join:
   rule: DM.SEX
   show: ["Convention: Other records", "Convention: Matching"]
   says: |-
-    Copy DM.SEX from the DM record with the same S.
-    Convention: Joins: Unless a rule says otherwise, a join with no matching record gives missing, and one with several stops the run, even if they are identical. A join in a branch or an alternative that is not reached is not made.
-    Convention: Matching: Records match when the stated values are equal. A missing value matches nothing, not even another missing value.
+    DM.SEX of the DM record with the same S.
+    Stops the run: Several matching DM records, even identical ones.
+    Convention: Other records: A rule that names an input's records sees the whole input, including records that this dataset leaves out. It applies “where” before it takes the first or last, and takes that record's value even if missing. With no such record the value is missing.
+    Convention: Matching: “With the same X” means equal to this record's variable X or, if it has none, to its input field X. A missing value matches nothing, not even another missing value.
   gives: [F, null, null]
   stops: {b: multiple_matches}
 
@@ -19,8 +20,12 @@ A join inside a condition, which must match:
   rule: "flag: DM.SEX = 'F'"
   show: [Input DM]
   says: |-
-    "Y" if DM.SEX = "F". Otherwise missing. DM.SEX comes from the DM record with the same S. Finding no such record stops the run.
-    Input DM: DM.csv. Join key: S. A join that finds no record stops the run, unless the rule says what to use.
+    "Y" if A = "F". Otherwise missing.
+    Where:
+    • A: DM.SEX of the DM record with the same S.
+    Stops the run: No matching DM record.
+    Stops the run: Several matching DM records, even identical ones.
+    Input DM: DM.csv. Join key: S.
   gives: [Y]
   stops: {b: unmatched_key}
 
@@ -29,7 +34,8 @@ A join that filters and chooses:
   inputs: {EX: "S*,N:int,V; a,1,x; a,2,y; a,2,.; a,9,z; b,1,x; b,1,y"}
   rule: "source: {variable: EX.V, filter: EX.N < 9, order_by: [EX.N], keep: last, require_match: true}"
   says: |-
-    Copy EX.V from the EX record with the same S where EX.N < 9. Of several, take the last when sorted by EX.N. Finding no such record stops the run.
+    EX.V of the last EX record by N with the same S, among those where N < 9.
+    Stops the run: No matching EX record.
   gives: [null, y]
   stops: {c: unmatched_key}
 
@@ -38,7 +44,7 @@ A join on a range:
   inputs: {SE: "S*,FROM:int,TO:int,EPOCH; a,1,7,first; a,8,.,second"}
   rule: "source: {variable: SE.EPOCH, between: {value: DAY, lower: FROM, upper: TO}}"
   says: |-
-    Copy SE.EPOCH from the SE record with the same S where SE.FROM ≤ DAY and SE.TO ≥ DAY.
+    SE.EPOCH of the SE record with the same S where SE.FROM ≤ DAY and SE.TO ≥ DAY.
   gives: [first, null, null]
 
 A substitute that is itself recoded:
@@ -47,7 +53,9 @@ A substitute that is itself recoded:
   rule: "mapping: {source: {variable: DM.SEX, absent: U}, dict: {F: 1, U: 9}}"
   type: int
   says: |-
-    First read DM.SEX from the DM record with the same S. If there is no such record, use "U". Go on with that value. Recode DM.SEX: "F" → 1; "U" → 9. Any other value stops the run. Missing stays missing.
+    A, recoded: "F" → 1; "U" → 9.
+    Where:
+    • A: DM.SEX of the DM record with the same S, or "U" if there is no such record.
   gives: [1, 9]
 
 A substitute that has no effect:
@@ -56,13 +64,7 @@ A substitute that has no effect:
   spec: "intermediates: [{id: L, dataset: DM, key: [S]}]"
   rule: "source: {variable: L.SEX, absent: U}"
   says: |-
-    Copy L.SEX.
-    Lookup L
-    Dataset: DM
-    Match: The same S as this record.
-    Filter: No filter.
-    Record kept: The only one. Finding several stops the run, even if they are identical.
-    If there is none: Every field read through the lookup is missing.
+    DM.SEX of the DM record with the same S.
   gives: [F, null]
 
 A lookup with its own substitute:
@@ -72,13 +74,9 @@ A lookup with its own substitute:
   rule: L.AGE + 1
   type: int
   says: |-
-    L.AGE + 1.
-    Lookup L
-    Dataset: DM. Only AGE may be read.
-    Match: The same S as this record.
-    Filter: No filter.
-    Record kept: The only one. Finding several stops the run, even if they are identical.
-    If there is none: Every field read through the lookup is 0.
+    A + 1.
+    Where:
+    • A: DM.AGE of the DM record with the same S, or 0 if there is no such record.
   gives: [41, null, 1]
 
 A lookup that is made only when needed:
@@ -94,18 +92,18 @@ A lookup that is made only when needed:
   rule: "case: [{when: DAY > 0, then: L.V}]"
   show: [Lookup L]
   says: |-
-    L.V, if DAY > 0. Otherwise missing.
-    Lookup L
-    Dataset: SV
-    Match: All of these hold:
-    • SV.SUBJ equals this value:
-        • S in upper case. Only the letters A to Z change.
-    • SV.FROM ≤ DAY
-    • SV.TO ≥ DAY
-    Filter: No filter.
-    Record kept: The only one. Finding several stops the run, even if they are identical.
+    If DAY > 0: SV.V of the SV record where SV.SUBJ = A and SV.FROM ≤ DAY and SV.TO ≥ DAY. Otherwise missing.
+    Where:
+    • A: S in upper case.
+    Stops the run: No matching SV record.
+    Stops the run: Several matching SV records, even identical ones.
+    Lookup L: Dataset: SV
+    Match: The SV records where SV.SUBJ = A.
+    Where:
+    • A: S in upper case.
+    Filter: SV.FROM ≤ DAY and SV.TO ≥ DAY.
+    Record kept: The only one. Finding several stops the run.
     If there is none: That stops the run.
-    Convention: Lookups: A lookup finds at most one record for each record of this dataset, and every field read through it comes from that one record, even where the field is missing. It is made only when a rule needs it.
   gives: [x, null]
   stops: {"z,1": unmatched_key}
 
@@ -126,17 +124,10 @@ A lookup with added fields:
   rule: L.PLACE
   type: int
   says: |-
-    Copy L.PLACE from the LB record that lookup L finds.
-    Lookup L
-    Dataset: LB
-    Match: The same S as this record.
-    Added fields: For each record, before the filter:
-    • LB.N: LB.C as an integer. Text that is not a whole number gives 0.
-    • LB.PLACE: Number the records 1, 2, 3, … in a single group, sorted by LB.N (descending). This covers all LB records, before the filter.
-    Outside this lookup they carry its name, as in L.N.
-    Filter: LB.N < this record's IN.LIMIT.
-    Record kept: The last when sorted by LB.N.
-    If there is none: Every field read through the lookup is missing.
+    A of the last LB record by B with the same S, among those where B < IN.LIMIT.
+    Where:
+    • A, for each LB record: The position, from 1, among the LB records by B (descending).
+    • B, for each LB record: LB.C as an integer, or 0 if it cannot be converted.
   gives: [2]
 
 A lookup that another lookup reads:
@@ -148,22 +139,9 @@ A lookup that another lookup reads:
       - {id: L, dataset: AE, key: [S], derivations: {TERM: CODED.TERM}}
   rule: L.TERM
   says: |-
-    Copy L.TERM from the AE record that lookup L finds.
-    Lookup CODED
-    Dataset: TERMS
-    Match: The same CODE as the AE record of lookup L.
-    Filter: No filter.
-    Record kept: The only one. Finding several stops the run, even if they are identical.
-    If there is none: Every field read through the lookup is missing.
-    Lookup L
-    Dataset: AE
-    Match: The same S as this record.
-    Added fields: For each record, before the filter:
-    • AE.TERM: Copy CODED.TERM from the TERMS record that lookup CODED finds for this AE record.
-    Outside this lookup they carry its name, as in L.TERM.
-    Filter: No filter.
-    Record kept: The only one. Finding several stops the run, even if they are identical.
-    If there is none: Every field read through the lookup is missing.
+    A of the AE record with the same S.
+    Where:
+    • A, for each AE record: TERMS.TERM of the TERMS record with the same CODE as that AE record.
   gives: [the event's]
 
 The nearest record in days:
@@ -172,13 +150,7 @@ The nearest record in days:
   spec: "intermediates: [{id: L, dataset: VS, key: [S], nearest: {source: D, to: T, unit: day}}]"
   rule: L.V
   says: |-
-    Copy L.V from the VS record that lookup L finds.
-    Lookup L
-    Dataset: VS
-    Match: The same S as this record.
-    Filter: No filter.
-    Record kept: The one whose VS.D is nearest, in days before or after, to T. Ties go to the earlier VS.D, then to the record stored first. A record with VS.D missing is never kept. Nothing is nearest to a missing value.
-    If there is none: Every field read through the lookup is missing.
+    VS.V of the nearest VS record with the same S. The nearest has the fewest days between VS.D and T. Ties go to the earlier VS.D, then to the record stored first. If either is missing, the record is not taken.
   gives: [earlier, null]
 
 The nearest record in weeks:
@@ -187,13 +159,7 @@ The nearest record in weeks:
   spec: "intermediates: [{id: L, dataset: VS, key: [S], nearest: {source: D, to: T, unit: week}}]"
   rule: L.V
   says: |-
-    Copy L.V from the VS record that lookup L finds.
-    Lookup L
-    Dataset: VS
-    Match: The same S as this record.
-    Filter: No filter.
-    Record kept: The one whose VS.D is nearest, in whole weeks before or after, to T. Days are divided by 7 and cut towards zero. Ties go to the earlier VS.D, then to the record stored first. A record with VS.D missing is never kept. Nothing is nearest to a missing value.
-    If there is none: Every field read through the lookup is missing.
+    VS.V of the nearest VS record with the same S. The nearest has the fewest whole weeks (cut towards zero) between VS.D and T. Ties go to the earlier VS.D, then to the record stored first. If either is missing, the record is not taken.
   gives: [earlier, null]
 
 The nearest record in months:
@@ -202,13 +168,7 @@ The nearest record in months:
   spec: "intermediates: [{id: L, dataset: VS, key: [S], nearest: {source: D, to: T, unit: month}}]"
   rule: L.V
   says: |-
-    Copy L.V from the VS record that lookup L finds.
-    Lookup L
-    Dataset: VS
-    Match: The same S as this record.
-    Filter: No filter.
-    Record kept: The one whose VS.D is nearest, in completed months before or after, to T. A month is complete on reaching the same day of the month, or the month's last day if it has no such day (31 January to 28 February 2025 is 1). If the end is before the start, count from the end to the start and negate. Ties go to the earlier VS.D, then to the record stored first. A record with VS.D missing is never kept. Nothing is nearest to a missing value.
-    If there is none: Every field read through the lookup is missing.
+    VS.V of the nearest VS record with the same S. The nearest has the fewest completed months between VS.D and T. Ties go to the earlier VS.D, then to the record stored first. If either is missing, the record is not taken.
   gives: [earlier, null]
 
 The nearest record in years:
@@ -217,13 +177,7 @@ The nearest record in years:
   spec: "intermediates: [{id: L, dataset: VS, key: [S], nearest: {source: D, to: T, unit: year}}]"
   rule: L.V
   says: |-
-    Copy L.V from the VS record that lookup L finds.
-    Lookup L
-    Dataset: VS
-    Match: The same S as this record.
-    Filter: No filter.
-    Record kept: The one whose VS.D is nearest, in completed years before or after, to T. A year is complete on reaching the same day of the same month, or the month's last day if it has no such day (29 February 2024 to 28 February 2025 is 1). If the end is before the start, count from the end to the start and negate. Ties go to the earlier VS.D, then to the record stored first. A record with VS.D missing is never kept. Nothing is nearest to a missing value.
-    If there is none: Every field read through the lookup is missing.
+    VS.V of the nearest VS record with the same S. The nearest has the fewest completed years between VS.D and T. Ties go to the earlier VS.D, then to the record stored first. If either is missing, the record is not taken.
   gives: [earlier, null]
 
 The nearest record in elapsed seconds:
@@ -232,13 +186,7 @@ The nearest record in elapsed seconds:
   spec: "intermediates: [{id: L, dataset: VS, key: [S], nearest: {source: D, to: DATETIME '2025-01-10T08:00', unit: second}}]"
   rule: L.V
   says: |-
-    Copy L.V from the VS record that lookup L finds.
-    Lookup L
-    Dataset: VS
-    Match: The same S as this record.
-    Filter: No filter.
-    Record kept: The one whose VS.D is nearest, in seconds (not rounded) before or after, to the datetime 2025-01-10T08:00. Ties go to the earlier VS.D, then to the record stored first. A record with VS.D missing is never kept. Nothing is nearest to a missing value.
-    If there is none: Every field read through the lookup is missing.
+    VS.V of the nearest VS record with the same S. The nearest has the fewest seconds between VS.D and the datetime 2025-01-10T08:00. Ties go to the earlier VS.D, then to the record stored first. If either is missing, the record is not taken.
   gives: [later]
 
 The nearest record in elapsed minutes:
@@ -247,13 +195,7 @@ The nearest record in elapsed minutes:
   spec: "intermediates: [{id: L, dataset: VS, key: [S], nearest: {source: D, to: DATETIME '2025-01-10T08:00', unit: minute}}]"
   rule: L.V
   says: |-
-    Copy L.V from the VS record that lookup L finds.
-    Lookup L
-    Dataset: VS
-    Match: The same S as this record.
-    Filter: No filter.
-    Record kept: The one whose VS.D is nearest, in minutes (not rounded) before or after, to the datetime 2025-01-10T08:00. Ties go to the earlier VS.D, then to the record stored first. A record with VS.D missing is never kept. Nothing is nearest to a missing value.
-    If there is none: Every field read through the lookup is missing.
+    VS.V of the nearest VS record with the same S. The nearest has the fewest minutes (not rounded) between VS.D and the datetime 2025-01-10T08:00. Ties go to the earlier VS.D, then to the record stored first. If either is missing, the record is not taken.
   gives: [later]
 
 The nearest record in elapsed hours:
@@ -262,13 +204,7 @@ The nearest record in elapsed hours:
   spec: "intermediates: [{id: L, dataset: VS, key: [S], nearest: {source: D, to: DATETIME '2025-01-10T08:00', unit: hour}}]"
   rule: L.V
   says: |-
-    Copy L.V from the VS record that lookup L finds.
-    Lookup L
-    Dataset: VS
-    Match: The same S as this record.
-    Filter: No filter.
-    Record kept: The one whose VS.D is nearest, in hours (not rounded) before or after, to the datetime 2025-01-10T08:00. Ties go to the earlier VS.D, then to the record stored first. A record with VS.D missing is never kept. Nothing is nearest to a missing value.
-    If there is none: Every field read through the lookup is missing.
+    VS.V of the nearest VS record with the same S. The nearest has the fewest hours (not rounded) between VS.D and the datetime 2025-01-10T08:00. Ties go to the earlier VS.D, then to the record stored first. If either is missing, the record is not taken.
   gives: [later]
 
 The nearest record in elapsed days:
@@ -277,13 +213,7 @@ The nearest record in elapsed days:
   spec: "intermediates: [{id: L, dataset: VS, key: [S], nearest: {source: D, to: DATETIME '2025-01-10T08:00', unit: day}}]"
   rule: L.V
   says: |-
-    Copy L.V from the VS record that lookup L finds.
-    Lookup L
-    Dataset: VS
-    Match: The same S as this record.
-    Filter: No filter.
-    Record kept: The one whose VS.D is nearest, in days of 24 hours (not rounded) before or after, to the datetime 2025-01-10T08:00. Ties go to the earlier VS.D, then to the record stored first. A record with VS.D missing is never kept. Nothing is nearest to a missing value.
-    If there is none: Every field read through the lookup is missing.
+    VS.V of the nearest VS record with the same S. The nearest has the fewest days of 24 hours (not rounded) between VS.D and the datetime 2025-01-10T08:00. Ties go to the earlier VS.D, then to the record stored first. If either is missing, the record is not taken.
   gives: [later]
 
 Pairs of records:
@@ -302,17 +232,10 @@ Pairs of records:
     rows: [{id: pair, dataset: P, derivations: {X: P.PLACE * 10 + P.RATIO}}]
   type: float
   says: |-
-    P.PLACE × 10 + P.RATIO.
-    Template pair: One record for each record of lookup P, in its order. Include when: Always.
-    Lookup P
-    Dataset: Pairs of CM and AE
-    Match: AE.S = CM.S.
-    Added fields: After any filter, each pair keeps only these fields:
-    • P.RATIO: AE.M / CM.N.
-    • P.PLACE: Number the records 1, 2, 3, … in a single group, sorted by CM.N. This covers all the pairs that pass the filter.
-    Filter: CM.N > 0.
-    Record kept: Every pair that passes the filter, in the order of CM, then of AE.
-    If there is none: A record of either side with no partner is left out.
+    A × 10 + AE.M / CM.N.
+    Where:
+    • A: The position, from 1, among the CM and AE record pairs by CM.N.
+    Template pair: One for each CM and AE record pair where AE.S = CM.S and CM.N > 0. Include when: Always.
   gives: [14, 22]
 
 A lookup in this dataset's own records:
@@ -326,17 +249,10 @@ A lookup in this dataset's own records:
       - {id: two, derivations: {N: 2, X: L.N}}
   type: int
   says: |-
-    By template:
-    • one: 0.
-    • two: Copy L.N from the OUT record that lookup L finds.
-    Template one: One record for each record of IN, in its order. Include when: Always.
-    Template two: One record for each record of IN, in its order. Include when: Always.
-    Lookup L
-    Dataset: This dataset's own records. For X in two: only those of earlier templates.
-    Match: The same S as this record.
-    Filter: No filter.
-    Record kept: The last when sorted by that record's N.
-    If there is none: Every field read through the lookup is missing.
+    • one records: 0.
+    • two records: N of the last OUT record built by earlier templates by N with the same S.
+    Template one: One for each IN record. Include when: Always.
+    Template two: One for each IN record. Include when: Always.
   gives: [0, 1]
 
 A variable that such a lookup reads is derived in its template:
@@ -350,14 +266,8 @@ A variable that such a lookup reads is derived in its template:
     intermediates: [{id: L, dataset: SELF, key: [ID]}]
     rows: [{id: all, dataset: IN}]
   says: |-
-    Copy DM.ARM from the DM record where DM.S = IN.S.
-    Template all: One record for each record of IN, in its order. Include when: Always.
-    Lookup L
-    Dataset: This dataset's own records. For Y: all, the current one included.
-    Match: The same ID as this record.
-    Filter: No filter.
-    Record kept: The only one. Finding several stops the run, even if they are identical.
-    If there is none: Every field read through the lookup is missing.
+    DM.ARM of the DM record where DM.S = IN.S.
+    Template all: One for each IN record. Include when: Always.
   gives: [by field]
 
 A variable that such a lookup only matches against is derived afterwards:
@@ -371,14 +281,8 @@ A variable that such a lookup only matches against is derived afterwards:
     intermediates: [{id: L, dataset: SELF, key: [ID], between: {value: X, lower: S}}]
     rows: [{id: all, dataset: IN}]
   says: |-
-    Copy DM.ARM from the DM record with the same S.
-    Template all: One record for each record of IN, in its order. Include when: Always.
-    Lookup L
-    Dataset: This dataset's own records. For Y: all, the current one included.
-    Match: The same ID as this record and that record's S ≤ X.
-    Filter: No filter.
-    Record kept: The only one. Finding several stops the run, even if they are identical.
-    If there is none: Every field read through the lookup is missing.
+    DM.ARM of the DM record with the same S.
+    Template all: One for each IN record. Include when: Always.
   gives: [by variable]
 
 A join that is not reached:
@@ -386,7 +290,9 @@ A join that is not reached:
   inputs: {DM: "S*,V; a,x; a,y"}
   rule: "first_available: {sources: [V, DM.V]}"
   says: |-
-    The first of these that is not missing: V, DM.V. Missing if all are. DM.V comes from the DM record with the same S.
-    Convention: Joins: Unless a rule says otherwise, a join with no matching record gives missing, and one with several stops the run, even if they are identical. A join in a branch or an alternative that is not reached is not made.
+    The first non-missing of V and A.
+    Where:
+    • A: DM.V of the DM record with the same S.
+    Stops the run: Several matching DM records, even identical ones.
   gives: [own]
   stops: {"a,.": multiple_matches}

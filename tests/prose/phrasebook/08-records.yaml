@@ -10,11 +10,11 @@ A filter, a sort and output rounding:
   show: [One record is, Keys, Sort order, Output rounding, Output file]
   says: |-
     Copy V.
-    One record is: Keep only the IN records where IN.V > 0. Derive ID on each IN record, and make one record for each different value. If several IN records are behind one record, a field that a rule names takes its one non-missing value among them, and finding two different values stops the run, unless the rule says which record to take.
-    Keys: ID. A missing key, or two records with the same keys, stops the run.
-    Sort order: V (descending). This sort is the last step; until then records are as they first appear in IN.
-    Output rounding: Write V and X with exactly 2 decimal places, whole values too. This happens only in the file; the rules use unrounded values.
-    Output file: out.csv. Values are written as text (see the conventions), and missing as an empty field.
+    One record is: One for each ID among the IN records where IN.V > 0.
+    Keys: ID
+    Sort order: V (descending). Before this last step, records are in the order of IN, by first appearance.
+    Output rounding: Write V and X with exactly 2 decimals, whole values too, halves away from zero. This happens only in the file; the rules use unrounded values.
+    Output file: out.csv. Values are written as text, and missing as an empty field.
   gives: [3, 1.005]
 
 One value among the records behind a record:
@@ -22,7 +22,8 @@ One value among the records behind a record:
   spec: "{keys: [S], columns: [{name: S, type: str, derivation: IN.S}]}"
   rule: "source: {variable: IN.V, filter: IN.T = 'x'}"
   says: |-
-    Copy IN.V from the IN records behind this record where IN.T = "x". Missing values are skipped, and finding two different values stops the run. Missing if there is no value.
+    IN.V of any IN record behind this record where T = "x" and V is not missing.
+    Stops the run: Different values among the IN records behind one record.
   gives: ["1", null]
   stops: {"a,x,4": multiple_values_per_key}
 
@@ -33,7 +34,7 @@ A key that is a window:
   show: [One record is]
   says: |-
     Copy IN.V.
-    One record is: One record for each IN record.
+    One record is: One for each IN record.
   gives: ["1", "2"]
   stops: {".,2": duplicate_key}
 
@@ -62,11 +63,12 @@ Templates:
   type: int
   show: [One record is, Sort order]
   says: |-
-    By template. height: Copy IN.H. weight: Copy IN.W.
-    Template height: One record for each record of IN, in its order. Include when: X is not missing.
-    Template weight: One record for each record of IN, in its order. Include when: Always.
-    One record is: One record for each combination of ID and T. The 2 templates under Row construction build them, one after another in the order listed.
-    Sort order: Not sorted: records stay as the templates build them.
+    • T = "H": IN.H.
+    • T = "W": IN.W.
+    Template height: One for each IN record. Include when: X is not missing.
+    Template weight: One for each IN record. Include when: Always.
+    One record is: One of 2 kinds, built in the order listed under Row construction.
+    Sort order: Not sorted: records are built by template, each in the order of its input.
   gives: [170, 60, 70]
 
 A rule runs before the condition that needs it:
@@ -74,11 +76,10 @@ A rule runs before the condition that needs it:
   spec: "rows: [{id: positive, filter: X > 0 AND IN.V <> 'ND'}]"
   rule: IN.V
   type: int
-  show: ["Convention: Records that are left out"]
   says: |-
-    IN.V as an integer. Text that is not a whole number stops the run.
-    Template positive: One record for each record of IN, in its order. Include when: X > 0 and IN.V ≠ "ND". Derived before this is tested: X.
-    Convention: Records that are left out: A variable that is derived before a template's condition is tested can stop the run even on a record that the condition leaves out. Any other is derived on included records only.
+    IN.V as an integer.
+    Template positive: One for each IN record. Include when: X > 0 and IN.V ≠ "ND".
+    Stops the run: A value that cannot be converted exactly to an integer, even on a record that its template's condition then leaves out.
   gives: [1]
   stops: {ND: conversion_failed}
 
@@ -87,8 +88,8 @@ A window inside a template:
   spec: "rows: [{id: high, filter: IN.V > 1, derivations: {X: {row_number: {window: {order_by: [ID]}}}}}]"
   type: int
   says: |-
-    Number the records 1, 2, 3, … in a single group, sorted by ID. Each template is taken by itself, with only the records that it includes.
-    Template high: One record for each record of IN, in its order. Include when: IN.V > 1.
+    The position, from 1, among the records by ID.
+    Template high: One for each IN record. Include when: IN.V > 1.
   gives: [1, 2]
 
 A window inside a grouped template:
@@ -99,8 +100,8 @@ A window inside a grouped template:
     rows: [{id: later, group_by: [IN.V], filter: X > 1, derivations: {V: IN.V, X: {row_number: {window: {order_by: [V]}}}}}]
   type: int
   says: |-
-    Number the records 1, 2, 3, … in a single group, sorted by V. Each template is taken by itself, before its condition is tested.
-    Template later: One record for each group of IN records with the same IN.V, in order of first appearance. Include when: X > 1. Tested on the record that the whole group gives. Derived before this is tested: X.
+    The position, from 1, among the records (before the template's condition) by V.
+    Template later: One for each group of IN records with the same V. Include when: X > 1.
   gives: [2]
 
 A field that a condition blanks:
@@ -109,8 +110,8 @@ A field that a condition blanks:
   rule: "source: {variable: IN.V, filter: IN.V > 1, order_by: [IN.V], keep: first, absent: 9}"
   type: int
   says: |-
-    Copy IN.V, taken as missing unless IN.V > 1.
-    Template all: One record for each record of IN, in its order. Include when: Always.
+    IN.V if IN.V > 1. Otherwise missing.
+    Template all: One for each IN record. Include when: Always.
   gives: [null, 2]
 
 Templates with different inputs:
@@ -124,11 +125,10 @@ Templates with different inputs:
   rule: DM.AGE
   type: int
   says: |-
-    By template:
-    • subject: Copy DM.AGE.
-    • event: Copy DM.AGE from the DM record with the same S.
-    Template subject: One record for each record of DM, in its order. Include when: Always.
-    Template event: One record for each record of AE, in its order. Include when: Always.
+    • subject records: DM.AGE.
+    • event records: DM.AGE of the DM record with the same S.
+    Template subject: One for each DM record. Include when: Always.
+    Template event: One for each AE record. Include when: Always.
   gives: [40, 40, null]
 
 A template built from a lookup:
@@ -138,13 +138,8 @@ A template built from a lookup:
     intermediates: [{id: SERIOUS, dataset: AE, filter: AE.SER = 'Y'}]
     rows: [{id: serious, dataset: SERIOUS, derivations: {X: SERIOUS.TERM}}]
   says: |-
-    Copy SERIOUS.TERM.
-    Template serious: One record for each record of lookup SERIOUS, in its order. Include when: Always.
-    Lookup SERIOUS
-    Dataset: AE
-    Match: No key: it is a source of records, not a search.
-    Filter: AE.SER = "Y".
-    Record kept: Every record that passes the filter, in stored order.
+    Copy AE.TERM.
+    Template serious: One for each AE record. Include when: AE.SER = "Y".
   gives: [fall]
 
 An ODM item behind a record:
@@ -153,12 +148,8 @@ An ODM item behind a record:
   rule: "odm: {item: IN.SEV, event: [E2, E3], form: [F], item_group: [G], filter: IN.Value <> 'unknown'}"
   show: ["Convention: ODM items"]
   says: |-
-    The value of item "SEV" among the IN records behind this record, where all of these hold:
-    • IN.StudyEventOID is one of "E2", "E3"
-    • IN.FormOID = "F"
-    • IN.ItemGroupOID = "G"
-    • IN.Value ≠ "unknown"
-    Convention: ODM items: An item's value is the text in the Value field of the record with that ItemOID. No such record gives missing, and two stop the run, even if their values are equal.
+    The item "SEV" behind this record where StudyEventOID is one of "E2", "E3" and FormOID = "F" and ItemGroupOID = "G" and Value ≠ "unknown".
+    Convention: ODM items: An item is the text in the Value field of the record with that ItemOID, and is missing if there is none. “A value of” an item skips records whose Value is missing.
   gives: [severe]
 
 An ODM item that the filter has removed:
@@ -166,7 +157,7 @@ An ODM item that the filter has removed:
   spec: "{keys: [K], filter: IN.ItemOID = 'TERM', columns: [{name: K, type: str, derivation: IN.Value}]}"
   rule: "odm: IN.SEV"
   says: |-
-    The value of item "SEV" among the IN records behind this record.
+    The item "SEV" behind this record.
   gives: [null, null]
 
 An ODM item in a template:
@@ -174,9 +165,9 @@ An ODM item in a template:
   spec: "{keys: [X], rows: [{id: event, filter: IN.ItemOID = 'TERM', derivations: {X: {odm: IN.SEV}}}]}"
   show: ["Convention: Item-group occurrences"]
   says: |-
-    The value of item "SEV" among all IN records of the same item-group occurrence.
-    Template event: One record for each record of IN, in its order. Include when: IN.ItemOID = "TERM". Derived before this is tested: X.
-    Convention: Item-group occurrences: An item-group occurrence is all the input's records that agree on StudyOID, SubjectKey, StudyEventOID, FormOID, ItemGroupOID and the repeat key of each of the last three (missing agrees with missing), whether or not this dataset includes them.
+    Copy item "SEV".
+    Template event: One for each IN record. Include when: IN.ItemOID = "TERM".
+    Convention: Item-group occurrences: Unless a rule says where, an item is read from this record's item-group occurrence: all the input's records that agree with it on StudyOID, SubjectKey, StudyEventOID, FormOID, ItemGroupOID and the repeat key of each of the last three (missing agrees with missing).
   gives: [mild, severe]
 
 An ODM item in a grouped template:
@@ -186,8 +177,8 @@ An ODM item in a grouped template:
     columns: [{name: ITEM, type: str}]
     rows: [{id: event, group_by: [IN.StudyEventOID, IN.ItemOID], filter: ITEM = 'TERM', derivations: {ITEM: IN.ItemOID, X: {odm: IN.SEV}}}]
   says: |-
-    The value of item "SEV" among all IN records that share this group's IN.StudyEventOID.
-    Template event: One record for each group of IN records with the same IN.StudyEventOID and IN.ItemOID, in order of first appearance. Include when: ITEM = "TERM". Tested on the record that the whole group gives. Derived before this is tested: X.
+    The item "SEV" with the same StudyEventOID (or both missing).
+    Template event: One for each group of IN records with the same StudyEventOID and ItemOID. Include when: ITEM = "TERM".
   gives: [mild, severe]
 
 An ODM item in a template grouped by occurrence:
@@ -200,8 +191,8 @@ An ODM item in a template grouped by occurrence:
                    IN.FormOID, IN.FormRepeatKey, IN.ItemGroupOID, IN.ItemGroupRepeatKey]
         derivations: {X: {odm: IN.SEV}}
   says: |-
-    The value of item "SEV" among all IN records of the same item-group occurrence.
-    Template event: One record for each group of IN records with the same IN.StudyOID, IN.SubjectKey, IN.StudyEventOID, IN.StudyEventRepeatKey, IN.FormOID, IN.FormRepeatKey, IN.ItemGroupOID and IN.ItemGroupRepeatKey, in order of first appearance. Include when: Always.
+    Copy item "SEV".
+    Template event: One for each group of IN records with the same StudyOID, SubjectKey, StudyEventOID, StudyEventRepeatKey, FormOID, FormRepeatKey, ItemGroupOID and ItemGroupRepeatKey. Include when: Always.
   gives: [mild, severe]
 
 A copy of a working variable that templates set:
@@ -213,8 +204,11 @@ A copy of a working variable that templates set:
     rows: [{id: once, derivations: {W: IN.V}}, {id: twice, derivations: {W: IN.V * 2}}]
   rule: W
   says: |-
-    As working variable W: By template. once: Copy IN.V. twice: IN.V × 2.
-    Then store it as text.
-    Template once: One record for each record of IN, in its order. Include when: Always.
-    Template twice: One record for each record of IN, in its order. Include when: Always.
+    A as text.
+    Where:
+    • A:
+        • once records: IN.V.
+        • twice records: IN.V × 2.
+    Template once: One for each IN record. Include when: Always.
+    Template twice: One for each IN record. Include when: Always.
   gives: ["1", "2"]

@@ -91,14 +91,10 @@ A check on a lookup that only a check reads:
     intermediates: [{id: L, dataset: DM, key: [S], filter: DM.OK = 'Y', verifications: [{unique: {columns: [S], id: one-each}}]}]
     verifications: [{assert: {require: L.OK IS NOT NULL}}]
   says: |-
-    Lookup L
-    Dataset: DM
-    Match: The same S as this record.
-    Filter: DM.OK = "Y".
-    Record kept: The only one. Finding several stops the run, even if they are identical.
-    If there is none: Every field read through the lookup is missing.
-    No two records that pass the lookup's filter may have the same DM.S. Missing values count as equal. (Error: stops the run)
-    On every record, require that L.OK is not missing. (Error: stops the run)
+    No two DM records that pass the lookup's filter may have the same S. Missing values count as equal. (Error: stops the run)
+    On every record, require that A is not missing.
+    Where:
+    • A: DM.OK of the DM record with the same S where OK = "Y". (Error: stops the run)
   gives: [1]
   stops: {b: assert_failed}
 

@@ -7,7 +7,7 @@ Records that share the keys become one:
   show: [One record is]
   says: |-
     Copy IN.V.
-    One record is: Derive S on each IN record, and make one record for each different value. If several IN records are behind one record, a field that a rule names takes its one non-missing value among them, and finding two different values stops the run, unless the rule says which record to take.
+    One record is: One for each S among the IN records.
   gives: ["1", "2"]
   stops: {"a,3": multiple_values_per_key}
 
@@ -16,7 +16,7 @@ The last value is the last that is not missing:
   spec: "{keys: [S], columns: [{name: S, type: str, derivation: IN.S}]}"
   rule: "source: {variable: IN.V, order_by: [IN.ID], keep: last}"
   says: |-
-    Copy IN.V from the IN records behind this record. Among those in which it is not missing, take the last when sorted by IN.ID. Missing if there is no value.
+    IN.V of the last IN record behind this record by ID, among those where V is not missing.
   gives: ["2"]
 
 A join's key depends on where it runs:
@@ -30,11 +30,10 @@ A join's key depends on where it runs:
       - {id: late, dataset: IN, derivations: {N: 2}}
   rule: DM.ARM
   says: |-
-    By template:
-    • early: Copy DM.ARM from the DM record where DM.S = IN.S.
-    • late: Copy DM.ARM from the DM record with the same S.
-    Template early: One record for each record of IN, in its order. Include when: X is not missing. Derived before this is tested: X.
-    Template late: One record for each record of IN, in its order. Include when: Always.
+    • early records: DM.ARM of the DM record where DM.S = IN.S.
+    • late records: DM.ARM of the DM record with the same S.
+    Template early: One for each IN record. Include when: X is not missing.
+    Template late: One for each IN record. Include when: Always.
   gives: [by field, by variable]
 
 A count of no records is missing:
@@ -43,7 +42,7 @@ A count of no records is missing:
   rule: "aggregate: COUNT(AE.*)"
   type: int
   says: |-
-    Count the AE records with the same S. Missing, not 0, if there are no such records.
+    The number of the AE records with the same S. Missing, not 0, if there are none.
   gives: [1, null]
 
 A summary rereads the whole input:
@@ -51,10 +50,10 @@ A summary rereads the whole input:
   spec: "filter: IN.V < 5"
   rule: "aggregate: {expr: SUM(IN.V), key: [S]}"
   type: int
-  show: ["Convention: Which records are read"]
+  show: ["Convention: Other records"]
   says: |-
-    The sum of IN.V among the IN records with the same S. Missing, not 0, if there are no such records. Records that this dataset leaves out count too.
-    Convention: Which records are read: A lookup, or a summary over an input's matching records, reads the whole input, including records that this dataset leaves out.
+    The sum of IN.V over the IN records with the same S.
+    Convention: Other records: A rule that names an input's records sees the whole input, including records that this dataset leaves out. It applies “where” before it takes the first or last, and takes that record's value even if missing. With no such record the value is missing.
   gives: [11]
 
 Not equal leaves out missing:
@@ -63,7 +62,7 @@ Not equal leaves out missing:
   show: ["Convention: Missing values in conditions"]
   says: |-
     "Y" if A ≠ "x" or A is not one of "x", "y" or A does not start with "x". Otherwise missing.
-    Convention: Missing values in conditions: A comparison or text test with a missing value is unknown: neither it nor its opposite is met. So "less than", "≠" and "is not one of" all leave out missing values.
+    Convention: Missing values in conditions: A comparison or text test with a missing value is unknown: neither it nor its opposite is met. So “<”, “≠” and “is not one of” all leave out missing values.
   gives: [Y, null]
 
 Less than leaves out missing:
@@ -74,8 +73,8 @@ Less than leaves out missing:
   show: [One record is, "Convention: Missing values in conditions"]
   says: |-
     Copy V.
-    One record is: Keep only the IN records where IN.V < 5. Derive ID on each IN record, and make one record for each different value. If several IN records are behind one record, a field that a rule names takes its one non-missing value among them, and finding two different values stops the run, unless the rule says which record to take.
-    Convention: Missing values in conditions: A comparison or text test with a missing value is unknown: neither it nor its opposite is met. So "less than", "≠" and "is not one of" all leave out missing values.
+    One record is: One for each ID among the IN records where IN.V < 5.
+    Convention: Missing values in conditions: A comparison or text test with a missing value is unknown: neither it nor its opposite is met. So “<”, “≠” and “is not one of” all leave out missing values.
   gives: [1]
 
 A missing date sorts first:
@@ -84,22 +83,22 @@ A missing date sorts first:
   rule: "source: {variable: EX.V, order_by: [EX.D], keep: first}"
   show: ["Convention: Sorting"]
   says: |-
-    Copy EX.V from the EX record with the same S. Of several, take the first when sorted by EX.D.
-    Convention: Sorting: Sorts ascend unless marked descending. Missing is the lowest value, so it comes first when ascending and last when descending. Ties keep their existing order (as in the input, or as built), also when descending.
+    EX.V of the first EX record by D with the same S.
+    Convention: Sorting: Sorts ascend unless marked descending. Missing is the lowest value: first when ascending, and last when descending. Ties keep their existing order (as in the input, or as built), also when descending; so do records with no stated order.
   gives: [undated]
 
 A flag keeps unknown apart from false:
   data: V:int; 1; 0; .
   rule: "flag: {condition: V > 0, false_value: N, missing: null}"
   says: |-
-    "Y" if V > 0. "N" if that is false. Missing if it cannot be decided for lack of a value.
+    "Y" if V > 0. "N" if that is false. Missing if it is unknown for lack of a value.
   gives: [Y, N, null]
 
 A branch treats unknown as false:
   data: V:int; 1; 0; .
   rule: "case: [{when: V > 0, then: \"'Y'\"}, {otherwise: \"'N'\"}]"
   says: |-
-    "Y", if V > 0. Otherwise "N".
+    "Y" if V > 0. Otherwise "N".
   gives: [Y, N, N]
 
 No record is not a missing value:
@@ -107,14 +106,15 @@ No record is not a missing value:
   inputs: {DM: "S*,SEX; a,."}
   rule: "source: {variable: DM.SEX, absent: U}"
   says: |-
-    Copy DM.SEX from the DM record with the same S. If there is no such record, use "U".
+    DM.SEX of the DM record with the same S, or "U" if there is no such record.
   gives: [null, U]
 
 An unlisted value stops the run:
   data: A; M; .
   rule: "mapping: {source: A, dict: {M: Male}}"
   says: |-
-    Recode A: "M" → "Male". Any other value stops the run. Missing stays missing.
+    A, recoded: "M" → "Male".
+    Stops the run: A value that the recode does not list.
   gives: [Male, null]
   stops: {m: unmapped_value}
 
@@ -122,7 +122,8 @@ Text with no match stops the run:
   data: A; V1
   rule: "str_extract: {source: A, pattern: '\\d'}"
   says: |-
-    The first match in A of the regular expression "\d". Text with no match stops the run.
+    The first match in A of the regular expression "\d".
+    Stops the run: Text with no match for the regular expression.
   gives: ["1"]
   stops: {V: unmatched_pattern}
 
@@ -130,7 +131,8 @@ A missing placeholder stops the run:
   data: A; a
   rule: "str_template: 'S-{A}'"
   says: |-
-    Concatenate "S-" and A. A missing A stops the run.
+    "S-" followed by A.
+    Stops the run: A missing part of a concatenation.
   gives: [S-a]
   stops: {".": missing_input}
 
@@ -139,7 +141,7 @@ Counting both days is not always plus one:
   rule: "diff: {start: A, end: B, type: date, unit: day, closed: both}"
   type: int
   says: |-
-    Days from A to B, counting both days: B - A, plus 1 if that is zero or more, minus 1 if it is negative.
+    The days from A to B, counting both.
   gives: [9, 1, -9]
 
 Years are anniversaries:
@@ -147,7 +149,7 @@ Years are anniversaries:
   rule: "diff: {start: A, end: B, type: date, unit: year}"
   type: int
   says: |-
-    The number of completed years from A to B. A year is complete on reaching the same day of the same month, or the month's last day if it has no such day (29 February 2024 to 28 February 2025 is 1). If the end is before the start, count from the end to the start and negate.
+    The completed years from A to B.
   gives: [1, 1, 0]
 
 A limit moves only an imputed date in the same period:
@@ -155,12 +157,7 @@ A limit moves only an imputed date in the same period:
   rule: "impute: {source: A, type: date, day: 15, not_before: L}"
   type: date
   says: |-
-    The date part of A, completed as follows:
-    • If only the day is absent, use day 15.
-    • If the year or month is absent, the result is missing.
-    • Then, if the completed value is earlier than L and L is in the collected month, use L.
-    • A value collected to the day is never moved, and a missing L moves nothing.
-    Invalid text stops the run.
+    A as a date, completed with day 15 if only the day is absent. Then, if the result is earlier than L and L is in the collected month, use L. A value collected to the day is never moved, and a missing L moves nothing.
   gives: [2025-03-20, 2025-02-15, 2025-03-01, null]
 
 Flag M means month and day:
@@ -180,7 +177,8 @@ An integer is never rounded:
   rule: A
   type: int
   says: |-
-    A as an integer. It is never rounded: a value that is not a whole number stops the run.
+    Copy A.
+    Stops the run: A value that cannot be converted exactly to an integer.
   gives: [2]
   stops: {"2.5": conversion_failed}
 
@@ -198,10 +196,7 @@ A window in a branch still counts every record:
   rule: "case: [{when: OK = 'Y', then: {row_number: {window: {order_by: [ID]}}}}]"
   type: int
   says: |-
-    The first that applies:
-    1. If OK = "Y":
-        • Number the records 1, 2, 3, … in a single group, sorted by ID. Records for which another branch applies are counted too.
-    2. Otherwise missing.
+    If OK = "Y": the position, from 1, among the records by ID. Otherwise missing.
   gives: [null, 2]
 
 A group's condition is tested after its summary:
@@ -212,8 +207,8 @@ A group's condition is tested after its summary:
     rows: [{id: total, group_by: [IN.S], filter: X > 4, derivations: {S: IN.S, X: {aggregate: SUM(IN.V)}}}]
   type: int
   says: |-
-    The sum of IN.V among the IN records of this record's group.
-    Template total: One record for each group of IN records with the same IN.S, in order of first appearance. Include when: X > 4. Tested on the record that the whole group gives. Derived before this is tested: X.
+    The sum of IN.V over the IN records of this record's group.
+    Template total: One for each group of IN records with the same S. Include when: X > 4.
   gives: [6]
 
 An unquoted date is a subtraction:

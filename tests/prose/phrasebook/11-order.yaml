@@ -12,8 +12,8 @@ A grouped template's window follows its condition:
         derivations: {N: {aggregate: COUNT(IN.*)}, X: {row_number: {window: {order_by: [G]}}}}
   type: int
   says: |-
-    Number the records 1, 2, 3, … in a single group, sorted by G. Each template is taken by itself, with only the records that it includes.
-    Template repeated: One record for each group of IN records with the same IN.G, in order of first appearance. Include when: N > 1. Tested on the record that the whole group gives. Derived before this is tested: N.
+    The position, from 1, among the records by G.
+    Template repeated: One for each group of IN records with the same G. Include when: N > 1.
   gives: [1, 2]
 
 What depends on a window follows the condition too:
@@ -27,7 +27,7 @@ What depends on a window follows the condition too:
   type: float
   says: |-
     N / IN.V.
-    Template nonzero: One record for each record of IN, in its order. Include when: IN.V ≠ 0.
+    Template nonzero: One for each IN record. Include when: IN.V ≠ 0.
   gives: [0.5, 0.5]
 
 What a lookup of earlier records reads is derived before the condition:
@@ -39,14 +39,10 @@ What a lookup of earlier records reads is derived before the condition:
   rule: OWN.R
   type: float
   says: |-
-    Copy OWN.R from the OUT record that lookup OWN finds.
-    Template positive: One record for each record of IN, in its order. Include when: IN.V > 0. Derived before this is tested: R.
-    Lookup OWN
-    Dataset: This dataset's own records. For X: all, the current one included.
-    Match: The same ID as this record.
-    Filter: No filter.
-    Record kept: The only one. Finding several stops the run, even if they are identical.
-    If there is none: Every field read through the lookup is missing.
+    R of the OUT record (this one included) with the same ID.
+    Template positive: One for each IN record. Include when: IN.V > 0.
+    Stops the run: Division by zero, even where another part of a condition already decides it, even on a record that its template's condition then leaves out.
+    Stops the run: Several matching OUT records, even identical ones.
   gives: [0.5]
   stops: {"0": division_by_zero}
 
@@ -60,15 +56,9 @@ A check on such a lookup moves a join into the template:
   rule: DM.AGE
   type: int
   says: |-
-    Copy DM.AGE from the DM record where DM.S = IN.S.
-    Template all: One record for each record of IN, in its order. Include when: Always.
-    Lookup OWN
-    Dataset: This dataset's own records. For SAME: all, the current one included.
-    Match: The same ID as this record.
-    Filter: No filter.
-    Record kept: The only one. Finding several stops the run, even if they are identical.
-    If there is none: Every field read through the lookup is missing.
-    No two records may have the same X and ID. Missing values count as equal. (Error: stops the run)
+    DM.AGE of the DM record where DM.S = IN.S.
+    Template all: One for each IN record. Include when: Always.
+    No two OUT records may have the same X and ID. Missing values count as equal. (Error: stops the run)
   gives: [40]
 
 A rule that names a group's field joins inside the template:
@@ -80,8 +70,8 @@ A rule that names a group's field joins inside the template:
   rule: "case: [{when: IN.ID > 0, then: DM.AGE}]"
   type: int
   says: |-
-    DM.AGE, if IN.ID > 0. Otherwise missing. DM.AGE comes from the DM record where DM.S = IN.S.
-    Template all: One record for each group of IN records with the same IN.ID and IN.S, in order of first appearance. Include when: Always.
+    If IN.ID > 0: DM.AGE of the DM record where DM.S = IN.S. Otherwise missing.
+    Template all: One for each group of IN records with the same ID and S. Include when: Always.
   gives: [40]
 
 What a replaced rule needs is still derived inside the template:
@@ -94,8 +84,8 @@ What a replaced rule needs is still derived inside the template:
       - {name: NEXT, type: int, derivation: X + 1}
     rows: [{id: all, dataset: IN, derivations: {S: "'b'", NEXT: 0}}]
   says: |-
-    Copy DM.AGE from the DM record where DM.S = IN.S.
-    Template all: One record for each record of IN, in its order. Include when: Always.
+    DM.AGE of the DM record where DM.S = IN.S.
+    Template all: One for each IN record. Include when: Always.
   gives: [40]
 
 A group of a lookup's records:
@@ -107,13 +97,8 @@ A group of a lookup's records:
     rows: [{id: mean, dataset: OK, group_by: [OK.G], derivations: {G: OK.G, X: {aggregate: MEAN(OK.V)}}}]
   type: float
   says: |-
-    The mean of OK.V among the OK records of this record's group.
-    Template mean: One record for each group of lookup OK records with the same OK.G, in order of first appearance. Include when: Always.
-    Lookup OK
-    Dataset: IN
-    Match: No key: it is a source of records, not a search.
-    Filter: IN.V < 100.
-    Record kept: Every record that passes the filter, in stored order.
+    The mean of IN.V over the IN records of this record's group.
+    Template mean: One for each group of IN records with the same G, among those where V < 100. Include when: Always.
   gives: [6]
 
 A value for no record is recoded like any other:
@@ -121,17 +106,18 @@ A value for no record is recoded like any other:
   inputs: {DS: "S*,TERM; a,DONE"}
   rule: "mapping: {source: {variable: DS.TERM, absent: OPEN}, dict: {DONE: D}, unmapped: OTHER}"
   says: |-
-    First read DS.TERM from the DS record with the same S. If there is no such record, use "OPEN". Go on with that value. Recode DS.TERM: "DONE" → "D". Any other value gives "OTHER". Missing stays missing.
+    A, recoded: "DONE" → "D"; any other value → "OTHER"; missing → missing.
+    Where:
+    • A: DS.TERM of the DS record with the same S, or "OPEN" if there is no such record.
   gives: [D, OTHER]
 
 A choice inside a branch:
   data: AGE:int; 70; 30; 10
   rule: "case: [{when: AGE >= 18, then: {flag: AGE >= 65}}, {otherwise: \"'N'\"}]"
   says: |-
-    The first that applies:
-    1. If AGE ≥ 18:
+    • If AGE ≥ 18:
         • "Y" if AGE ≥ 65. Otherwise missing.
-    2. Otherwise "N".
+    • Otherwise: "N".
   gives: [Y, null, N]
 
 A tie in a group that takes another branch:
@@ -141,10 +127,10 @@ A tie in a group that takes another branch:
       - when: G = 'b'
         then: {baseline_flag: {source: ID, date: D, reference: D, window: {group_by: [G]}}}
   says: |-
-    The first that applies:
-    1. If G = "b":
-        • "Y" on the last record within each G, sorted by D, among those where ID is not missing and D ≤ D. Missing on every other record. A tie for last stops the run if this branch applies to a record of its group. Records for which another branch applies are counted too.
-    2. Otherwise missing.
+    • If G = "b":
+        • "Y" on the last record by D within each G. Only a record where ID is not missing and D ≤ D counts. Otherwise missing.
+    • Otherwise: missing.
+    Stops the run: A tie for the last record, in a group where the rule applies to some record.
   gives: [null, null, Y]
   stops: {"b,2025-01-01": ambiguous_baseline}
 
@@ -152,7 +138,7 @@ A piece after spaces at the start:
   data: "T;   ab c"
   rule: "str_substr: {source: T, piece: 1, length: 3}"
   says: |-
-    Piece 1 of T when it is split into pieces of at most 3 characters. Each piece is as long as it can be while ending at the end of a word (a run with no white space), and the white space after it is dropped; a word longer than a piece starts a piece and is cut; white space at the very start is part of the first word. Missing if there are fewer pieces.
+    Piece 1 of T when it is split into pieces of at most 3 characters. Each piece is as long as it can be while ending at the end of a word (a run with no white space), and the white space after it is dropped. A word longer than a piece starts a piece and is cut, and white space at the very start is part of the first word. Missing if there are fewer pieces.
   gives: ["  a"]
 
 Zero with its sign changed:
@@ -160,6 +146,6 @@ Zero with its sign changed:
   rule: -V
   show: ["Convention: Values as text"]
   says: |-
-    -V. Store the result as text.
+    -V, as text.
     Convention: Values as text: A number is written with the fewest digits that read back as the same double-precision value, and no exponent (3.0 is "3", and zero with its sign changed is "-0"); a date as YYYY-MM-DD; a datetime as YYYY-MM-DDThh:mm:ss.
   gives: ["-0", "-2"]

@@ -165,7 +165,9 @@ def first_of(term: t.FirstOf, w: Wording) -> Said:
     if len(recodes) == len(terms) and len({one.but(source=MISSING) for one in recodes}) == 1:
         sources = all_of(w.operand(one.source) for one in recodes)
         table = _table(recodes[0], {"none of them": last}, w)
-        return Said(say("the first of ", sources, " that is listed here, recoded", table), Hold.OPEN)
+        return Said(
+            say("the first of ", sources, " that is listed here, recoded", table), Hold.OPEN
+        )
     listed = all_of(map(w.operand, terms))
     return Said(
         say(
