@@ -140,9 +140,7 @@ def _is_closed(records: tuple[t.Record, ...], *terms: Term) -> bool:
     return all(map(is_plain, terms))
 
 
-def neighbours(
-    frame: t.Frame, w: Wording, within: str = " within each ", among: str = ", among those"
-) -> Clause:
+def neighbours(frame: t.Frame, w: Wording, is_summary: bool = False) -> Clause:
     """The records that a window, or a summary of this dataset's own, looks at."""
     whose, subject = _whose(frame, w)
     records = frame.over if isinstance(frame.over, tuple) else ()
@@ -162,10 +160,11 @@ def neighbours(
         if several
         else " (before the template's condition)",
     }
-    return Clause(
-        whose,
-        record_of(records, w) if records else ("record",),
-        stages.get(frame.over),
-        order,
-        say(grouping and say(within, grouping), where(members, f"{among} ")),
-    )
+    source = record_of(records, w) if records else ("record",)
+    narrowing = say(grouping and say(" within each ", grouping), where(members, ", among those "))
+    if is_summary:
+        # Every record of the group gets the result, whether or not it passes the filter.
+        source = (Name(w.dataset.domain), " record")
+        missing_too = " (or both missing)" * (not all(map(is_never_missing, group)))
+        narrowing = say(grouping and say(" with the same ", grouping, missing_too), where(members))
+    return Clause(whose, source, stages.get(frame.over), order, narrowing)

@@ -193,7 +193,7 @@ def _like(operands: list[Term], negated: bool, w: Wording) -> Phrase:
         if isinstance(piece, str)
         else "any text (even empty)"
         if piece == _ANY_RUN
-        else f"any {counted(len(list(run)), 'character')}"
+        else f"any {counted(len(list(run)), 'character')}".replace(" 1 ", " one ")
         for piece, run in groupby(pieces or [""])
     )
     return say("does not consist of " if negated else "consists of ", joined(words, ", then "))

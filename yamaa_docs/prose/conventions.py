@@ -129,8 +129,8 @@ class Convention(Enum):
         "ISO 8601 text",
         "Collected dates follow YYYY-MM-DDThh:mm:ss and may end after any part. They are read up "
         'to the first unknown part, so "2025---15" counts as "2025". Impossible dates, one-digit '
-        "parts, spaces, fractions of a second, time zones and intervals are invalid. Invalid "
-        "text, and a date that its rule does not complete, give missing.",
+        "parts, spaces, fractions of a second, time zones and intervals are invalid. A date "
+        "that its rule does not complete gives missing, as does invalid text where it is allowed.",
     )
     COMPLETED = (
         "Completed dates",
@@ -142,7 +142,7 @@ class Convention(Enum):
         "Written dates",
         "A written date has every digit and nothing around it; MON is an English three-letter "
         "month in any letter case. ISO 8601 text, complete or partial, is kept as it is. Any other "
-        "text, or an impossible date, gives missing.",
+        "text, or an impossible date, is invalid, and gives missing where it is allowed.",
     )
     BOTH_DAYS = (
         "Counting both days",

@@ -54,7 +54,7 @@ def variable(term: t.Var, w: Wording) -> Said:
 
 
 def field(term: t.Field, w: Wording) -> Said:
-    record, source = term.record, w.source(term.record.source)
+    record, source = term.record, w.source(term.record.source, term.name)
     if UNKNOWN in term.types:
         w.rely_on(Convention.STORED_TYPES)
     if w.is_bare and record in w.searching:

@@ -53,7 +53,7 @@ class Prose:
         return Habits(simplified(self.dataset))
 
     def _word(self, make: Callable[..., Any], *names: Any) -> Worded[Any]:
-        w = Wording(self.habits, word)
+        w = Wording(self.habits, word, is_appendix=make is _lookup)
         return Worded(make(*names, w), frozenset(w.conventions), tuple(w.faults))
 
     def say[T](self, make: Callable[[Wording], T]) -> T:
@@ -65,7 +65,8 @@ class Prose:
     ) -> Rule:
         """On the records of some templates, or of all. A `whole` rule spells out long recodes."""
         reading = self.habits.simplified
-        w = Wording(self.habits, word, name, tables_in_place=whole)
+        is_working = name in self.dataset.working_columns
+        w = Wording(self.habits, word, name, tables_in_place=whole, is_appendix=is_working)
         words = rule_words(
             self.habits.rule(name) if among is None else reading.rule(name, among), w
         )

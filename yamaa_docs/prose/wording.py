@@ -78,7 +78,10 @@ class _Letter(Name):
 
 
 class Wording:
-    """`searching` has the records that enclosing clauses are about, innermost last."""
+    """`searching` has the records that enclosing clauses are about, innermost last.
+
+    The appendix names lookups freely. Elsewhere a cell defines any lookup that it names.
+    """
 
     def __init__(
         self,
@@ -86,19 +89,22 @@ class Wording:
         word: Callable[[Term, "Wording"], Said],
         defining: str | None = None,
         tables_in_place: bool = False,
+        is_appendix: bool = False,
     ) -> None:
         self.habits, self.dataset, self._word = habits, habits.dataset, word
         self.defining, self.tables_in_place = defining, tables_in_place
+        self.is_appendix = is_appendix
         self.conventions: set[Convention] = set()
         self.faults: dict[str, None] = {}
         self.searching: tuple[t.Record, ...] = ()
         self.is_bare = False
         self._steps: dict[Term, Phrase] = {}
         self._uses: Counter[Term] = Counter()
+        self._lookups: dict[str, set[str]] = {}
 
     def cell(self, make: Callable[[], Words], *roots: Term) -> Phrase:
         """The words that `make` gives for these terms, and below them the steps that they name."""
-        self._steps = {}
+        self._steps, self._lookups = {}, {}
         self._uses = Counter(child for part in t.parts_of(*roots) for child in part.children)
         free = (f"{c}{n or ''}" for n in count() for c in ascii_uppercase)
         names = (name for name in free if name not in (*self.dataset.columns, *self.dataset.inputs))
@@ -118,8 +124,16 @@ class Wording:
             return tuple(parts)
 
         main = lettered(say(make()))
+        # A lookup can name only earlier ones, so by its turn all its fields in use are known.
+        found = (n for n in reversed(self.dataset.lookups) if n in self._lookups)
+        sets = [*map(lettered, reversed([*map(self._record_set, found)]))]
         steps = [lettered(say(_Letter("A", step=step), self._steps[step])) for step in pending]
-        return stacked([main, say("Where:", bullets(steps)) if steps else None])
+        return stacked([main, say("Where:", bullets(steps + sets)) if steps or sets else None])
+
+    def _record_set(self, name: str) -> Phrase:
+        term = self.habits.simplified.record_set(name, self._lookups[name])
+        with self.about(afresh=True):
+            return headed(Name(name), self._word(term, self).sentences)
 
     def said(self, term: Term) -> Said:
         """A term that the cell uses more than once is its letter."""
@@ -209,13 +223,16 @@ class Wording:
         ] = None
         return (Name(name), " (not defined)")
 
-    def source(self, name: str) -> Name:
-        """An input or a lookup, by its name."""
+    def source(self, name: str, field: str = "") -> Name:
+        """An input or a lookup, by its name, perhaps for the sake of one field."""
         if name == SELF:
             return Name(self.dataset.domain)
-        return Name(
-            name, Subject(Kind.LOOKUP if name in self.dataset.lookups else Kind.INPUT, name)
-        )
+        if name not in self.dataset.lookups:
+            return Name(name, Subject(Kind.INPUT, name))
+        if self.is_appendix:
+            return Name(name, Subject(Kind.LOOKUP, name))
+        self._lookups.setdefault(name, set()).add(field)
+        return Name(name)
 
     def unworded(self, written: str) -> Phrase:
         self.faults[

@@ -153,7 +153,7 @@ class Reading:
         return t.Unworded(found.unread, term) if found.unread else term
 
     def by_itself(self, lookup: Lookup) -> searching.Opened:
-        """A lookup as any of its readers has it. One that only lookups read matches their fields."""
+        """A lookup as any reader has it. One that only lookups read matches their fields."""
         users = self.reads.users[Subject(Kind.LOOKUP, lookup.id)]
         at = self.anywhere()
         if users and all(user.kind == Kind.LOOKUP for user in users):

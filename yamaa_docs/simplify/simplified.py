@@ -1,7 +1,7 @@
 """A dataset's rules and conditions, as written and in their simplest terms."""
 
 import functools
-from collections.abc import Iterable
+from collections.abc import Container, Iterable
 from graphlib import CycleError, TopologicalSorter
 from typing import Any, NamedTuple
 
@@ -80,6 +80,12 @@ class Simplified:
         if not group and supply.filter and not supply.pairing:
             supply, test = supply.but(filter=None), t.conjunction(supply.filter, test)
         return Records(supply, group, test and t.conjunction(simplest_test(test)))
+
+    def record_set(self, name: str, fields: Container[str]) -> Term:
+        search, inside, _, unread = self.simple.by_itself(self.dataset.lookups[name])
+        added = tuple(pair for pair in inside.own.items() if pair[0] in fields)
+        term = simplest(t.RecordSet(search, added))
+        return t.Unworded(unread, term) if unread else term
 
     def _equals(self) -> dict[Key, str]:
         """For each variable, the first output variable with the same rule and type."""

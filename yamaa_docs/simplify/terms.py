@@ -234,6 +234,13 @@ class ByTemplate(Term):
     groups: tuple[tuple[tuple[str, ...], Term], ...]
 
 
+class RecordSet(Term):
+    """A lookup that supplies records to another, and so keeps its name, with its added fields."""
+
+    search: Search
+    added: tuple[tuple[str, Term], ...]
+
+
 class Unworded(Term):
     """What a newer engine knows and we do not, as written, with as much as we did understand."""
 

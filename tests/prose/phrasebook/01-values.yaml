@@ -63,7 +63,9 @@ Powers, roots and logarithms:
   type: float
   says: |-
     (the absolute value of A) ^ 2 + (the square root of A) + (the base-10 logarithm of A) + (the natural logarithm of (A / A)).
-    Convention: Impossible calculations: These stop the run: the square root of a negative number, a logarithm of zero or less, zero to a negative power, a negative number to a fractional power, a remainder on division by zero, and a normal quantile outside the open interval from 0 to 1.
+    Stops the run: The logarithm or geometric mean of zero or less.
+    Stops the run: Division by zero, even where another part of a condition already decides it.
+    Stops the run: The square root of a negative number.
   gives: [10012, null]
   stops: {"-1": sqrt_of_negative}
 

@@ -37,7 +37,7 @@ Text patterns:
   data: A; 5%; a5%; 5x; A-1
   rule: "flag: A LIKE '5!%' ESCAPE '!' OR A LIKE '_-%'"
   says: |-
-    "Y" if A = "5%" or A consists of any 1 character, then "-", then any text (even empty). Otherwise missing.
+    "Y" if A = "5%" or A consists of any one character, then "-", then any text (even empty). Otherwise missing.
   gives: [Y, null, null, Y]
 
 A pattern in a variable:
@@ -61,7 +61,7 @@ Every part of a condition is calculated:
   rule: "flag: A <> 0 AND 1 / A < 1"
   says: |-
     "Y" if A ≠ 0 and 1 / A < 1. Otherwise missing.
-    Convention: Calculations in conditions: Every part of a condition is calculated, so an impossible calculation stops the run even when another part already decides the condition.
+    Stops the run: Division by zero, even where another part of a condition already decides it.
   gives: [Y]
   stops: {"0": division_by_zero}
 

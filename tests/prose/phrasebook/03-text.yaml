@@ -106,8 +106,8 @@ Rounding:
   type: float
   show: ["Convention: Halves away from zero"]
   says: |-
-    A rounded to 2 decimal places, halves away from zero.
-    Convention: Rounding: Halves round away from zero. A value within about 0.000000015 of a last-place unit below a half counts as a half, so 2.675 rounds to 2.68.
+    A rounded to 2 decimals, halves away from zero.
+    Convention: Halves away from zero: -0.25 rounds to -0.3. A value within about 0.000000015 of a last-place unit below a half counts as a half, so 2.675 rounds to 2.68.
   gives: [2.68, -0.13]
 
 Rounding to tens:

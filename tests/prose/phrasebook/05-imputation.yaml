@@ -13,7 +13,7 @@ The last day, within a limit:
   rule: "impute: {source: A, type: date, month: 12, day: last, not_after: L}"
   type: date
   says: |-
-    A completed to the latest date. Then, if the result is later than L and L is in the collected month (or year, if only that was collected), use L. A value collected to the day is never moved, and a missing L moves nothing.
+    A completed to the latest date. Then use L instead if it is earlier than that and is in the collected month (or year, if only that was collected). A complete date is never moved.
   gives: [2024-02-29, 2024-06-10, 2024-02-29, 2024-02-20]
 
 A day that some months lack:
@@ -39,7 +39,7 @@ The first moment, within a limit:
   rule: "impute: {source: A, type: datetime, day: first, time: first, not_before: L}"
   type: datetime
   says: |-
-    A as a datetime, completed with day 1 if only the day is absent and 00 for any absent part of the time. Then, if the result is earlier than L and L agrees with every part that was collected, use L. A value collected to the second is never moved, and a missing L moves nothing.
+    A as a datetime, completed with day 1 if only the day is absent, and with 00 for any absent part of the time. Then use L instead if it is later than that and agrees with every part that was collected.
   gives: ["2025-01-02T09:30:00", "2025-01-02T08:00:00", "2025-01-02T09:30:00"]
 
 The time imputation flag:

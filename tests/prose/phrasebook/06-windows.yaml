@@ -62,7 +62,7 @@ A summary over this dataset's records:
   rule: "aggregate: {expr: MEAN(V), group_by: [S], filter: V > 1}"
   type: float
   says: |-
-    The mean of V over the OUT records with the same S where V > 1.
+    The mean of V over the OUT records with the same S (or both missing) where V > 1.
   gives: [7, 7, 7, null]
 
 A summary over an input:

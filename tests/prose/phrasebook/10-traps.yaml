@@ -42,7 +42,7 @@ A count of no records is missing:
   rule: "aggregate: COUNT(AE.*)"
   type: int
   says: |-
-    The number of the AE records with the same S. Missing, not 0, if there are none.
+    The number of AE records with the same S. Missing, not 0, if there are none.
   gives: [1, null]
 
 A summary rereads the whole input:
@@ -157,7 +157,7 @@ A limit moves only an imputed date in the same period:
   rule: "impute: {source: A, type: date, day: 15, not_before: L}"
   type: date
   says: |-
-    A as a date, completed with day 15 if only the day is absent. Then, if the result is earlier than L and L is in the collected month, use L. A value collected to the day is never moved, and a missing L moves nothing.
+    A as a date, completed with day 15 if only the day is absent. Then use L instead if it is later than that and is in the collected month. A complete date is never moved.
   gives: [2025-03-20, 2025-02-15, 2025-03-01, null]
 
 Flag M means month and day:

@@ -92,6 +92,7 @@ TERMS: dict[type[Term], Callable[[Any, Wording], Said]] = {
     t.Op: _operation,
     t.Picked: searches.picked,
     t.Recode: choices.recode,
+    t.RecordSet: searches.record_set,
     t.Rounded: expressions.rounded,
     t.Search: searches.found_record,
     t.Summary: searches.summary,

@@ -121,7 +121,7 @@ def _table(term: t.Recode, rest: dict[str, Const], w: Wording) -> Phrase:
     if (name := w.habits.tables.get(term.table)) and not w.tables_in_place:
         size = counted(len(term.table), "value")
         table = say(" by table ", Name(name, Subject(Kind.CODELIST, name)))
-        return joined([say(how, table, f" ({size}, under Codelists)"), *last], "; ")
+        return joined([say(table, f" ({size}, under Codelists)", how), *last], "; ")
     olds: dict[Const, list[Phrase]] = {}
     for old, new in term.table:
         olds.setdefault(new, []).append(w.value(old))

@@ -4,7 +4,7 @@ import calendar
 
 from yamaa_docs.prose.conventions import Convention
 from yamaa_docs.prose.operations.dates import instead
-from yamaa_docs.prose.phrase import Phrase, Words, all_of, bullets, one_of, paragraph, say
+from yamaa_docs.prose.phrase import Phrase, Words, bullets, joined, paragraph, say
 from yamaa_docs.prose.wording import Hold, Said, Wording
 from yamaa_docs.simplify import terms as t
 from yamaa_docs.simplify.knowledge import types_of
@@ -26,7 +26,7 @@ _PARTS = {
     "datetime": ("year", "month", "day", "hour", "minute", "second"),
 }
 _IS_BORROWED = " if nothing was collected, and another variable's value was used instead"
-_BOUNDS = {"not_before": "earlier", "not_after": "later"}
+_BOUNDS = {"not_before": "later", "not_after": "earlier"}
 
 
 def impute(op: Fields, w: Wording) -> Said:
@@ -53,7 +53,7 @@ def _completion(op: Fields, kind: str, w: Wording) -> Phrase:
     ]
     if not any(supplied):
         return say(f"as a {kind}, if complete")
-    return say(f"as a {kind}, completed with ", all_of(supplied))
+    return say(f"as a {kind}, completed with ", joined(supplied, ", and with "))
 
 
 def _bounds(op: Fields, kind: str, w: Wording) -> list[Words]:
@@ -63,25 +63,13 @@ def _bounds(op: Fields, kind: str, w: Wording) -> list[Words]:
         period = "is in the collected month" + " (or year, if only that was collected)" * (
             "month" in op
         )
-    limits = {bound: w.name(op[bound]) for bound in _BOUNDS if bound in op}
-    moves = [
-        say(
-            f"Then, if the result is {_BOUNDS[bound]} than ",
-            limit,
-            " and ",
-            limit,
-            f" {period}, use ",
-            limit,
-        )
-        for bound, limit in limits.items()
+    limits = [(w.name(op[bound]), side) for bound, side in _BOUNDS.items() if bound in op]
+    moves: list[Words] = [
+        say("Then use ", limit, f" instead if it is {side} than that and {period}")
+        for limit, side in limits
     ]
-    finest = "second" if kind == "datetime" else "day"
-    stays = say(
-        f"A value collected to the {finest} is never moved, and a missing ",
-        one_of(limits.values()),
-        " moves nothing",
-    )
-    return [*moves, stays] if moves else []
+    w.rely_on(*[Convention.UNKNOWN] * bool(moves))
+    return [*moves, "A complete date is never moved"] if moves and kind == "date" else moves
 
 
 def imputation_flag(op: Fields, w: Wording) -> Said:

@@ -3,7 +3,7 @@
 from yamaa_docs.prose.clauses import Clause, neighbours, searched, sort_order
 from yamaa_docs.prose.conventions import Convention
 from yamaa_docs.prose.operations.dates import unit_words
-from yamaa_docs.prose.phrase import Name, Phrase, Words, number, say
+from yamaa_docs.prose.phrase import Name, Phrase, Words, bullets, headed, number, say
 from yamaa_docs.prose.wording import Hold, Said, Wording
 from yamaa_docs.simplify import terms as t
 from yamaa_docs.simplify.knowledge import types_of
@@ -65,6 +65,13 @@ def found_record(search: t.Search, w: Wording) -> Said:
             clause = clause._replace(whose="any")
         return Said(clause.one(which), Hold.OPEN)
     return Said(clause.one("nearest"), Hold.OPEN).noting(*nearest_notes(search, w))
+
+
+def record_set(term: t.RecordSet, w: Wording) -> Said:
+    with w.about(*term.search.records, afresh=True):
+        added = bullets(headed(Name(name), w.said(one).sentences) for name, one in term.added)
+    fields = say(", each with:", added) if term.added else None
+    return Said(say(searched(term.search, w).all(), fields), Hold.SENTENCES)
 
 
 def nearest_notes(search: t.Search, w: Wording) -> list[Words]:
@@ -131,7 +138,8 @@ def summary(term: t.Summary, w: Wording) -> Said:
     can_be_empty = over.filter or (isinstance(over, t.Search) and over.among != Among.GROUP)
     if not term.value.operands:
         options.covered("distinct")
-        count = Said(say("the number of ", clause.all()), Hold.OPEN)
+        counted = clause._replace(whose=f"the number of {clause.whose}".removesuffix(" the"))
+        count = Said(counted.all(), Hold.OPEN)
         return count.noting("Missing, not 0, if there are none" if can_be_empty else None)
     (value,) = term.value.operands
     with w.about(*records, afresh=not records):
@@ -151,9 +159,7 @@ def summary(term: t.Summary, w: Wording) -> Said:
 def _reduced(over: t.Search | t.Frame, w: Wording) -> Clause:
     if isinstance(over, t.Search):
         return searched(over.but(order=()), w)
-    # Every record of the group gets the result, whether or not it passes the filter.
-    clause = neighbours(over.but(order=()), w, within=" with the same ", among="")
-    return clause._replace(source=(Name(w.dataset.domain), " record"))
+    return neighbours(over.but(order=()), w, is_summary=True)
 
 
 def _reducer(reducer: str, value: Term, options: Fields, w: Wording) -> str:
