@@ -10,12 +10,14 @@ import pytest
 
 from tests.helpers import SPEC, run, write
 from tests.prose import schema
-from tests.prose.cases import all_cases, read_cases
+from tests.prose.cases import chapters, read_cases
 from tests.prose.examples import as_text, examples
 from yamaa_docs.book.dataset import definition_sheets
 from yamaa_docs.prose.operations import OPERATIONS
+from yamaa_docs.prose.operations.windows import WINDOWS
 from yamaa_docs.prose.phrase import subjects_in
 from yamaa_docs.prose.voice import Prose
+from yamaa_docs.simplify.operation_terms import READERS
 from yamaa_docs.spec.model import Dataset
 
 REMOVED = object()
@@ -37,7 +39,9 @@ SHOWN_VERBATIM = TRIED_IN_ONE_CASE - {
 def uses(tmp_path_factory):
     """For each field and listed value, the definitions that use it, and where."""
     found = defaultdict(list)
-    for case in [*all_cases(), *read_cases(Path(__file__).with_name("metadata.yaml"))]:
+    # An idiom may drop what cannot matter, such as a branch that is never taken.
+    cases = (case for title, some in chapters().items() if title != "Idioms" for case in some)
+    for case in [*cases, *read_cases(Path(__file__).with_name("metadata.yaml"))]:
         definition = case.dataset(tmp_path_factory.mktemp("case")).definition
         for place in schema.places(definition["spec"]):
             found[place.field].append((definition, place))
@@ -73,6 +77,7 @@ def shows(definition, place, found):
     """Whether some change to a field changes the words, rather than leaving it without words."""
     before = as_text(Dataset(definition))
     beside = [other.value for d, other in found if d is definition]
+    beside += definition["spec"]["input"] if place.path == ("base",) else []
     for other in [*others(place.value), *beside]:
         # A change that the engine would refuse may break the model.
         with suppress(KeyError, TypeError, ValueError):
@@ -83,7 +88,7 @@ def shows(definition, place, found):
 
 
 def test_every_operation_has_its_words():
-    assert set(OPERATIONS) == schema.operations()
+    assert {*OPERATIONS, *READERS, *WINDOWS} - {"as"} == schema.operations()
 
 
 def test_every_field_and_listed_value_has_a_case(uses):
@@ -131,7 +136,7 @@ def _never_meet(*units):
 def warnings_and_text(dataset):
     prose = Prose(dataset)
     sheets = [sheet.as_text() for sheet in definition_sheets(prose)]
-    return " ".join(message for _, message in prose.ledger.faults), json.dumps(sheets)
+    return " ".join(message for _, message in prose.faults), json.dumps(sheets)
 
 
 def test_an_unknown_field_anywhere_is_shown_with_a_warning(uses):
@@ -187,4 +192,4 @@ def test_every_name_in_the_examples_is_defined():
         rows = [row for sheet in definition_sheets(prose) for row in sheet.rows]
         named = {subject for row in rows for cell in row.cells for subject in subjects_in(cell)}
         assert named <= {row.subject for row in rows}
-        assert not prose.ledger.faults
+        assert not prose.faults

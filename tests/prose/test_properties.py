@@ -19,7 +19,7 @@ DATA = "A:int,B:int,C:int; " + "; ".join(
     ",".join(str(value or ".") for value in record.values()) for record in RECORDS
 )
 SIGNS = {"=": "eq", "≠": "ne", "<": "lt", "≤": "le", ">": "gt", "≥": "ge"}
-HEADINGS = {"all of these hold:": False, "any of these holds:": True}
+HEADINGS = {"all of:": False, "any of:": True}
 
 names = st.sampled_from("ABC")
 operands = st.sampled_from("ABC123")
@@ -89,7 +89,7 @@ def read_line(line, below, record):
     if line in HEADINGS:
         items = re.split(r"^• ", "\n".join(below), flags=re.MULTILINE)[1:]
         return combined(HEADINGS[line], [read_condition(item, record) for item in items])
-    if nested := re.fullmatch(r"(.*?) (and|or) (?:either |both |(?=a\w\w of these))(.*)", line):
+    if nested := re.fullmatch(r"(.*?) (and|or) (?:either |both |(?=a\w\w of:))(.*)", line):
         parts = [read_test(nested[1], record), read_line(nested[3], below, record)]
         return combined(nested[2] == "or", parts)
     assert not below and not (" and " in line and " or " in line), line
@@ -122,6 +122,11 @@ def test_grouping_and_negation_survive(text, folder):
 @given(text=sums)
 def test_brackets_in_arithmetic_survive(text, folder):
     case = Case("", data="A:float,B:float; 1.5,-3", rule=f"'1.0 * ({text})'", type="float")
-    said = case.wording(folder).removesuffix(".")
-    read = eval(said.replace("×", "*").replace("^", "**"), {"A": 1.5, "B": -3.0})
-    assert [read] == pytest.approx(values(case.run(folder))), said
+    said = case.wording(folder).replace("×", "*").replace("^", "**")
+    steps = dict(re.findall(r"• (\w): (.*)\.", said)) | {"A": "1.5", "B": "-3.0"}
+
+    def read(words):
+        return eval(re.sub("[A-Z]", lambda name: f"({read(steps[name[0]])})", words))
+
+    result = read(said.partition("\n")[0].removesuffix("."))
+    assert [result] == pytest.approx(values(case.run(folder))), said

@@ -184,7 +184,7 @@ class Lowering:
         name = f"S{next(self.numbers)}"
         if is_inside:
             self.templates[template]["derivations"][name], rule = rule, None
-        elif template:
+        elif template and len(self.templates) > 1:
             rule = {"case": [{"when": f"T = '{template}'", "then": rule}]}
         self.spec["columns"].append({"name": name, "type": kind, "derivation": rule})
         return name
@@ -216,8 +216,8 @@ class Lowering:
             case _ if template and not is_inside and self.is_local(term):
                 return self.writer(template, True).name(term)
             case t.Field(_, name):
-                given = self.templates.get(template, {"dataset": "IN"})
-                field = f"{given['dataset']}.{name}"
+                given = self.templates.get(template, {})
+                field = f"{given.get('dataset', 'IN')}.{name}"
                 is_plain = field in given.get("group_by", [field])
                 return here.step(field if is_plain else {"aggregate": f"ONLY({field})"}, kind)
             case t.Picked() | t.Summary(t.Search()):
@@ -226,6 +226,8 @@ class Lowering:
 
     def joined(self, terms, kind):
         names = {one: self.writer(one, False).name(term, kind) for one, term in terms.items()}
+        if len(self.templates) == 1:
+            return next(iter(names.values()))
         return self.column(
             {"case": [{"when": f"T = '{one}'", "then": name} for one, name in names.items()]}, kind
         )
@@ -261,10 +263,12 @@ class Lowering:
 
         inside = Writer(step, leaf)
         given = {"filter": inside.text(search.filter)} if search.filter else {}
-        if search.match:
-            given["key"] = {
-                inside.name(m.theirs).partition(".")[2]: here.name(m.ours) for m in search.match
-            }
+        for match in search.match:
+            theirs, ours = inside.name(match.theirs), here.name(match.ours)
+            if match.missing_too:
+                theirs = inside.name(t.FirstOf((match.theirs, Const("?"))))
+                ours = here.name(t.FirstOf((match.ours, Const("?"))))
+            given.setdefault("key", {})[theirs.partition(".")[2]] = ours
         if isinstance(term, t.Summary):
             value = inside.text(*term.value.operands) if term.value.operands else f"{source}.*"
             return {
@@ -285,7 +289,7 @@ class Lowering:
             f"L{next(self.numbers)}",
         )
         absent = {} if term.absent is t.MISSING else {"absent": term.absent.value}
-        self.spec["intermediates"].append(
+        self.spec.setdefault("intermediates", []).append(
             {"id": name, "dataset": source, "derivations": derived} | given | absent
         )
         return f"{name}.{value.partition('.')[2]}"

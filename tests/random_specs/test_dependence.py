@@ -2,10 +2,10 @@
 
 from random import Random
 
-from tests.prose.examples import as_text
 from tests.random_specs.studies import FILES, random_value
 from yamaa_docs.history.differences import compare
 from yamaa_docs.history.reach import Reach
+from yamaa_docs.prose.voice import Prose
 from yamaa_docs.spec.analysis.names import ORDER, RECORDS
 from yamaa_docs.spec.lineage import Lineage, Node
 
@@ -97,8 +97,9 @@ def test_an_edit_changes_only_what_it_is_said_to_affect(trials, tmp_path):
 
 
 def rules(dataset):
-    free_text = ("Variable Label:", "Other metadata:", "Annotations:", "Origin:")
-    return [line for line in as_text(dataset).splitlines() if not line.startswith(free_text)]
+    prose = Prose(dataset)
+    said = [*map(prose.rule, dataset.columns), *map(prose.template, dataset.templates)]
+    return [*said, *map(prose.lookup, dataset.lookups), prose.stops]
 
 
 def test_free_text_changes_no_rule_and_no_other_digest(trials, tmp_path):

@@ -34,8 +34,8 @@ class Convention(Enum):
     )
     MATCHING = (
         "Matching",
-        "“With the same X” means equal to this record's variable X or, if it has none, to its "
-        "input field X. A missing value matches nothing, not even another missing value.",
+        "“With the same X” means equal to this record's variable X, or to its input field X if "
+        "there is no such variable. A missing value matches nothing, not even another missing value.",
     )
     SEARCHES = (
         "Other records",
@@ -71,8 +71,8 @@ class Convention(Enum):
     )
     NEIGHBOURS = (
         "First, previous and next",
-        "These compare all of this dataset's records in the stated group, whichever branch or "
-        "template they belong to, unless the rule narrows them. A record that is not “among "
+        "These compare all of this dataset's records in the stated group, of any branch or "
+        "template, unless the rule narrows them. A record that is not “among "
         "those” has no place there, and its result is missing. So is that of a record with no "
         "previous or next one. “Before its condition” takes in the records that a template then "
         "leaves out, each with the values that the rules give it.",

@@ -16,6 +16,8 @@ REDUCERS |= {"STDDEV", "STR_JOIN", "SUM", "VARIANCE"}
 # A missing operand makes each of these missing.
 ARITHMETIC = {"+", "-", "*", "/", "ABS", "CEIL", "EXP", "FLOOR", "LN", "LOG10", "MOD", "POWER"}
 ARITHMETIC |= {"NORM_CDF", "NORM_INV", "SQRT", "TRUNC"}
+OPERATORS = {*ARITHMETIC, *REDUCERS, *COMPARISONS, "AND", "OR", "NOT", "IS NULL", "IN", "BETWEEN"}
+OPERATORS |= {"LIKE", "STR_CONTAINS", "NULLIF"}
 
 _CONSTANT_TYPES = {str: "str", int: "int", float: "float", bool: "bool"}
 _FIXED = {

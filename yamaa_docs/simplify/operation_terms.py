@@ -18,8 +18,8 @@ def operation_term(node: Operation, at: At, reader: Reader) -> Term:
     if node.name not in OPERANDS:
         raise NoWordsError(node.name)
     fields = Fields(node.fields)
-    if node.name in _READERS:
-        term = _READERS[node.name](fields, at, reader)
+    if node.name in READERS:
+        term = READERS[node.name](fields, at, reader)
     elif node.name in WINDOWS:
         frame, seeing = searching.frame(fields.part("window"), at, reader)
         term = t.Window(_plain(node.name, fields, seeing, reader), frame)
@@ -114,7 +114,7 @@ def _function(fields: Fields, at: At, reader: Reader) -> Term:
     return t.op("function", called=fields["name"], args=given, returns=defined["returns"])
 
 
-_READERS: dict[str, Callable[[Fields, At, Reader], Term]] = {
+READERS: dict[str, Callable[[Fields, At, Reader], Term]] = {
     "aggregate": searching.aggregate,
     "case": _case,
     "cut": _cut,

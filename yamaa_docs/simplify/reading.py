@@ -6,7 +6,7 @@ from typing import Any
 
 from yamaa_docs.simplify import searching
 from yamaa_docs.simplify import terms as t
-from yamaa_docs.simplify.knowledge import UNKNOWN, types_of
+from yamaa_docs.simplify.knowledge import OPERATORS, UNKNOWN, types_of
 from yamaa_docs.simplify.merging import by_template
 from yamaa_docs.simplify.operation_terms import operation_term
 from yamaa_docs.simplify.position import At, stored_field
@@ -20,6 +20,7 @@ from yamaa_docs.spec.model import (
     SELF,
     Data,
     Dataset,
+    Expression,
     Lookup,
     Operation,
     Template,
@@ -79,21 +80,26 @@ class Reading:
 
     def term(self, written: Any, at: At) -> Term:
         is_parsed = isinstance(written, parser.Apply | parser.Constant | parser.Moment | Ref)
-        match written if is_parsed else expression(written):
+        if is_parsed:
+            return self._of_node(written, at)
+        try:
+            return self._of_node(expression(written), at)
+        except (NoWordsError, parser.ExpressionError):
+            return t.Unworded((as_written(written),))
+
+    def _of_node(self, node: Expression, at: At) -> Term:
+        match node:
             case parser.Constant(value):
                 return t.Const(value)
             case parser.Moment(kind, text):
                 return t.Moment(kind, text)
-            case parser.Apply(operator, operands):
-                return t.Apply(operator, tuple(self.term(operand, at) for operand in operands))
-            case Ref() as ref:
-                return self.name(ref, at)
-            case Operation() as node:
-                try:
-                    return operation_term(node, at, self)
-                except (NoWordsError, parser.ExpressionError):
-                    pass
-        return t.Unworded((as_written(written),))
+            case parser.Apply(operator, operands) if operator in OPERATORS:
+                return t.Apply(operator, tuple(self._of_node(one, at) for one in operands))
+            case Ref():
+                return self.name(node, at)
+            case Operation():
+                return operation_term(node, at, self)
+        raise NoWordsError(node)
 
     def sort_key(self, ref: Ref, at: At) -> Term:
         return self.name(ref, at)

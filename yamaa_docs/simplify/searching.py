@@ -3,7 +3,7 @@
 from typing import NamedTuple
 
 from yamaa_docs.simplify import terms as t
-from yamaa_docs.simplify.knowledge import REDUCERS
+from yamaa_docs.simplify.knowledge import OPERATORS, REDUCERS
 from yamaa_docs.simplify.position import At, Reader, stored_field
 from yamaa_docs.simplify.terms import MISSING, Among, Const, Term, apply
 from yamaa_docs.spec.analysis.names import Names, key_pairs
@@ -192,7 +192,7 @@ def aggregate(fields: Fields, at: At, reader: Reader) -> Term:
                 return t.Summary(over, apply("COUNT"), options)
             case Apply(name, (operand,)) if name in REDUCERS:
                 return t.Summary(over, apply(name, reader.term(operand, inside)), options)
-            case Apply(name, operands):
+            case Apply(name, operands) if name in OPERATORS:
                 return apply(name, *map(outer, operands))
         return shared.get(reader.term(node, inside)) or reader.term(node, at)
 

@@ -9,7 +9,7 @@ A join:
     DM.SEX of the DM record with the same S.
     Stops the run: Several matching DM records, even identical ones.
     Convention: Other records: A rule that names an input's records sees the whole input, including records that this dataset leaves out. It applies “where” before it takes the first or last, and takes that record's value even if missing. With no such record the value is missing.
-    Convention: Matching: “With the same X” means equal to this record's variable X or, if it has none, to its input field X. A missing value matches nothing, not even another missing value.
+    Convention: Matching: “With the same X” means equal to this record's variable X, or to its input field X if there is no such variable. A missing value matches nothing, not even another missing value.
   gives: [F, null, null]
   stops: {b: multiple_matches}
 
