@@ -2,6 +2,7 @@
 
 import atexit
 import dataclasses
+import functools
 import gc
 import glob
 import os
@@ -13,6 +14,7 @@ from typing import Any
 import click
 
 from yamaa_docs import __version__
+from yamaa_docs.formats.table import FORMATS
 from yamaa_docs.options import LEAST, Options
 from yamaa_docs.support.files import is_clutter
 from yamaa_docs.support.machine import MachineError, in_words
@@ -22,7 +24,21 @@ from yamaa_docs.support.workers import collecting_rarely
 type Command = Callable[..., Any]
 
 
+class _Shared(click.Option):
+    """A flag that every command takes."""
+
+
+class _Command(click.Command):
+    def format_options(self, ctx: click.Context, formatter: click.HelpFormatter) -> None:
+        for title, is_shared in (("Options", False), ("Options of every command", True)):
+            listed = (p for p in self.get_params(ctx) if isinstance(p, _Shared) == is_shared)
+            with formatter.section(title):
+                formatter.write_dl([row for p in listed if (row := p.get_help_record(ctx))])
+
+
 class _Commands(click.Group):
+    command_class = _Command
+
     def main(self, *args: Any, **extra: Any) -> Any:
         # On Windows click expands every word, even a quoted glob for --exclude or a comment.
         extra["windows_expand_args"] = False
@@ -51,6 +67,7 @@ def _expanded(paths: Iterable[str | Path]) -> list[str]:
 
 def option_flags(command: Command) -> Command:
     """The plugin's options as flags of the same names."""
+    option = functools.partial(click.option, cls=_Shared)
     for field in reversed(dataclasses.fields(Options)):
         if not field.metadata:
             continue
@@ -61,15 +78,15 @@ def option_flags(command: Command) -> Command:
             names[0] = f"{flag}/--no-{flag[2:]}"
         elif field.name in LEAST:
             extra["type"] = click.IntRange(LEAST[field.name])
-        command = click.option(
-            *names, field.name, default=default, help=field.metadata["help"], **extra
-        )(command)
-    command = click.option(
+        command = option(*names, field.name, default=default, help=field.metadata["help"], **extra)(
+            command
+        )
+    command = option(
         "--edit-uri",
         default="",
         help="Where files are edited, from the repository's URL. [default: on git's branch]",
     )(command)
-    return click.option(
+    return option(
         "--repo-url", "--repo_url", default="", help="The repository, for Edit links and reviews."
     )(command)
 
@@ -130,9 +147,7 @@ def build(paths: tuple[str, ...], out: Path, offline: bool, **flags: Any) -> Non
 
 @main.command()
 @click.argument("paths", nargs=-1, required=True, metavar="PATH...")
-@click.option(
-    "--format", "form", type=click.Choice(["xlsx", "p21", "md", "json"], False), required=True
-)
+@click.option("--format", "form", type=click.Choice(list(FORMATS), False), required=True)
 @click.option(
     "--out", type=_FOLDER, help="The folder to write to. [default: export; json is printed]"
 )
@@ -141,7 +156,7 @@ def export(paths: tuple[str, ...], form: str, out: Path | None, **flags: Any) ->
     """Write review workbooks, Pinnacle 21 specs, Markdown or JSON."""
     from yamaa_docs.commands.export import export
 
-    finish(lambda: export(options_of(paths, flags), form, out))
+    finish(lambda: export(options_of(paths, flags), FORMATS[form], out))
 
 
 @main.command()

@@ -3,7 +3,7 @@
 import pytest
 
 from tests.helpers import STUDY, edit, write
-from yamaa_docs.book.document import gather
+from yamaa_docs.book.gathering import gather
 from yamaa_docs.options import Options
 from yamaa_docs.spec.analysis.names import RECORDS
 from yamaa_docs.spec.lineage import Lineage, Mismatch, Node
@@ -53,7 +53,7 @@ columns:
 
 def lineage_of(folder):
     options = Options(root=folder, sources=(str(folder),), cache=False)
-    members = [m.load(options) for dossier in gather(options)[0] for m in dossier.members]
+    members = [loaded for book in gather(options)[0] for loaded in book.loaded]
     assert [problem for member in members for problem in member.problems] == []
     return Lineage(members)
 

@@ -7,6 +7,7 @@ from typing import NamedTuple
 
 from yamaa_docs.book.codelists import codelist_users
 from yamaa_docs.history.differences import ADDED, CHANGED, REMOVED
+from yamaa_docs.history.renames import predecessor
 from yamaa_docs.prose.changes import Described, describe
 from yamaa_docs.prose.phrase import all_of, plain
 from yamaa_docs.prose.variables import Prose
@@ -16,6 +17,7 @@ from yamaa_docs.spec.load import Entry, Loaded
 from yamaa_docs.spec.model import Dataset
 from yamaa_docs.spec.subjects import Kind
 from yamaa_docs.support.counting import counted
+from yamaa_docs.support.faults import Fault, contained
 
 
 @dataclass(eq=False)
@@ -28,6 +30,17 @@ class Side:
     content: str
     is_negative: bool
     loaded: Loaded | None = None
+
+    @property
+    def fault(self) -> Fault | None:
+        return self.loaded.fault if self.loaded else None
+
+    def attempt[T](self, work: Callable[[], T]) -> T | None:
+        done = contained(self.entry.path, work)
+        if not isinstance(done, Fault):
+            return done
+        self.loaded = self.loaded and self.loaded.stopped_by(done)
+        return None
 
 
 class Pair(NamedTuple):
@@ -60,26 +73,34 @@ def report_of(pairs: list[Pair], later: list[Side], before: str, after: str) -> 
     def lineage_of(group: str) -> Lineage:
         return Lineage(side.loaded for side in later if side.group == group and side.loaded)
 
-    sections = (_section(pair, lineage_of) for pair in _matched_by_name(pairs))
+    def section(pair: Pair) -> Section | None:
+        side = pair.after or pair.before
+        assert side
+        done = side.attempt(lambda: _section(pair, lineage_of))
+        return _section(pair, lineage_of) if side.fault else done
+
+    # One that cannot be analysed must not take its neighbours' lineage with it.
+    for side in later:
+        side.attempt(functools.partial(Lineage, filter(None, [side.loaded])))
+    sections = map(section, _matched_by_name(pairs))
     return Report(f"Changes from {before} to {after}", list(filter(None, sections)))
 
 
 def _matched_by_name(pairs: list[Pair]) -> list[Pair]:
-    """Git pairs files by likeness, and misses a move with edits. The dataset's name decides."""
-
     def domain(side: Side | None) -> str | None:
         return side.loaded.domain if side and side.loaded else None
 
     kept, gone, come = list[Pair](), list[Side](), list[Side]()
     for old, new in pairs:
-        if old and new and (old.path == new.path or domain(old) in (None, domain(new))):
+        if old and new and (old.path == new.path or predecessor(domain(new), old, (), domain)):
             kept.append(Pair(old, new))
         else:
             gone += filter(None, [old])
             come += filter(None, [new])
     for new in come:
-        same = [old for old in gone if domain(old) == domain(new) and old.group == new.group]
-        kept.append(Pair(gone.pop(gone.index(same[0])) if len(same) == 1 else None, new))
+        if old := predecessor(domain(new), None, (s for s in gone if s.group == new.group), domain):
+            gone.remove(old)
+        kept.append(Pair(old, new))
     return [*kept, *(Pair(old, None) for old in gone)]
 
 
@@ -88,6 +109,9 @@ def _section(pair: Pair, lineage_of: Callable[[str], Lineage]) -> Section | None
     assert side and side.loaded
     old, new = (one.loaded.dataset if one and one.loaded else None for one in pair)
     domain = side.loaded.domain
+    if any(one.fault for one in pair if one):
+        note = "A fault in yamaa-docs, not in the spec, stopped the comparison."
+        return Section(domain, side.path, "not compared", note, [])
     if not (pair.before and pair.after):
         dataset = old or new
         note = _contents(dataset) if dataset else "The engine refuses it."

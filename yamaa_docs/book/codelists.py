@@ -2,42 +2,37 @@
 
 from collections import defaultdict
 
-from yamaa_docs.book.sheet import Sheet
+from yamaa_docs.book.sheet import Column, Placement, Role, Row, Sheet, values
 from yamaa_docs.prose.phrase import Name, Words, joined, number, value
-from yamaa_docs.prose.variables import Prose
 from yamaa_docs.spec.model import Data, Dataset
 from yamaa_docs.spec.parser import Scalar
 from yamaa_docs.spec.subjects import Kind, Subject
 
-CODELISTS = "Codelists"
-_OPTIONAL = ("Decode", "NCI Codelist Code", "NCI Term Code", "Extensible", "Notes", "Used by")
+
+def empty_sheet(remarks: Role = Role.VALUE) -> Sheet:
+    columns = [Column("id", "ID", Role.KEY), *values(name="Name", term="Term")]
+    columns += values(True, decode="Decode", code="NCI Codelist Code", term_code="NCI Term Code")
+    columns += values(True, extensible="Extensible")
+    columns += [Column("notes", "Notes", remarks, True), Column("users", "Used by", remarks, True)]
+    purpose = "Controlled terms, dictionaries, allowed values and long recodes."
+    return Sheet("Codelists", purpose, columns, Placement.REPLACED, defines=True)
 
 
-def empty_sheet() -> Sheet:
-    return Sheet(CODELISTS, ["ID", "Name", "Term", *_OPTIONAL])
-
-
-def codelists_sheet(prose: Prose) -> Sheet:
-    """Call it last: wording the rules is what gathers the long recodes."""
-    dataset, sheet = prose.dataset, empty_sheet()
-    users = codelist_users(dataset)
+def codelists_sheet(dataset: Dataset, recodes: dict[str, Data]) -> Sheet:
+    sheet, users = empty_sheet(), codelist_users(dataset)
     for codelist in dataset.codelists.values():
         names = (Name(name, Subject(Kind.VARIABLE, name)) for name in users[codelist["id"]])
         add_codelist(sheet, codelist, joined(names, ", "))
-    for column in dataset.columns.values():
-        terms = [{"value": term} for term in column.allowed_values]
-        if terms:
-            listed = {"id": f"VALUES.{column.name}", "name": f"Allowed values of {column.name}"}
-            add_codelist(
-                sheet,
-                listed | {"items": terms},
-                Name(column.name, Subject(Kind.VARIABLE, column.name)),
-            )
-    for name, table in prose.ledger.recodes.items():
+    for name, column in dataset.columns.items():
+        if terms := [{"value": term} for term in column.allowed_values]:
+            listed = {"id": f"VALUES.{name}", "name": f"Allowed values of {name}", "items": terms}
+            add_codelist(sheet, listed, Name(name, Subject(Kind.VARIABLE, name)))
+    for name, table in recodes.items():
+        subject, title = Subject(Kind.CODELIST, name), "Recode: Term becomes Decode"
         for old, new in table.items():
-            cells = (name, "Recode: Term becomes Decode", value(old), value(new), *[None] * 5)
-            sheet.add(Subject(Kind.CODELIST, name), *cells, key=f"codelist/{name}/{old}")
-    return sheet.without_empty(*_OPTIONAL)
+            key = f"{subject}/{old}"
+            sheet.add(subject, key, [new], id=name, name=title, term=value(old), decode=value(new))
+    return sheet
 
 
 def codelist_users(dataset: Dataset) -> dict[str, list[str]]:
@@ -49,10 +44,10 @@ def codelist_users(dataset: Dataset) -> dict[str, list[str]]:
     return users
 
 
-def add_codelist(sheet: Sheet, codelist: Data, used_by: Words) -> None:
+def add_codelist(sheet: Sheet, codelist: Data, used_by: Words) -> list[Row]:
     """One row for each term. What concerns the whole list is noted on its first row."""
     extensible = {True: "Yes", False: "No", None: None}[codelist.get("extensible")]
-    about = _about(codelist)
+    subject, about = Subject(Kind.CODELIST, codelist["id"]), _about(codelist)
     items: list[Data] = codelist.get("items") or [{}]
     for index, item in enumerate(items):
         notes = [
@@ -62,15 +57,20 @@ def add_codelist(sheet: Sheet, codelist: Data, used_by: Words) -> None:
         ]
         term = term_text(item["value"]) if item else ""
         sheet.add(
-            Subject(Kind.CODELIST, codelist["id"]),
-            codelist["id"],
-            codelist["name"],
-            term if term == term.strip() and (term or not item) else value(item["value"]),
-            *(item.get("decode"), codelist.get("alias"), item.get("alias"), extensible),
-            joined(notes, "; "),
-            used_by if index == 0 else None,
-            key=f"codelist/{codelist['id']}/{term}",
+            subject,
+            f"{subject}/{term}",
+            [item, {name: fact for name, fact in codelist.items() if name != "items"}],
+            id=codelist["id"],
+            name=codelist["name"],
+            term=term if term == term.strip() and (term or not item) else value(item["value"]),
+            decode=item.get("decode"),
+            code=codelist.get("alias"),
+            term_code=item.get("alias"),
+            extensible=extensible,
+            notes=joined(notes, "; "),
+            users=used_by if index == 0 else None,
         )
+    return sheet.rows[-len(items) :]
 
 
 def term_text(term: Scalar) -> str:

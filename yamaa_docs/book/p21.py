@@ -9,16 +9,17 @@ from collections.abc import Callable
 from typing import Any
 
 from yamaa_docs.book.codelists import term_text, terminology
-from yamaa_docs.book.sheet import Sheet
+from yamaa_docs.book.sheet import WHOLE, Column, Role, Sheet
 from yamaa_docs.book.variables import rule_where
 from yamaa_docs.prose.origins import inferred_origins
 from yamaa_docs.prose.phrase import Phrase, plain, printable
 from yamaa_docs.prose.standalone import standalone
 from yamaa_docs.prose.variables import Prose
-from yamaa_docs.spec.model import Column, Data, Dataset, Operation, expression
-from yamaa_docs.spec.parser import Constant, Ref
+from yamaa_docs.spec.copies import copied
+from yamaa_docs.spec.model import Column as Variable
+from yamaa_docs.spec.model import Data, Dataset, Operation, expression
+from yamaa_docs.spec.parser import Constant
 from yamaa_docs.spec.project import Project
-from yamaa_docs.spec.subjects import Kind, Subject
 
 _HEADERS = {
     "Define": "Attribute, Value",
@@ -70,6 +71,12 @@ def p21_sheets(model: str, datasets: list[Prose], project: Project | None) -> li
     return specification.finished()
 
 
+def _empty_sheet(name: str, headers: list[str]) -> Sheet:
+    roles = dict.fromkeys(headers[: _FROZEN.get(name, 1)], Role.KEY)
+    roles |= dict.fromkeys(("Description", "Developer Notes", "Value"), Role.TEXT)
+    return Sheet(name, "", [Column(h, h, roles.get(h, Role.VALUE)) for h in headers])
+
+
 class _Specification:
     def __init__(self, model: str, project: Project | None) -> None:
         self.model = model
@@ -78,16 +85,11 @@ class _Specification:
         self.codelists: dict[str, Data] = {}
         self.documents = project.documents(model) if project else {}
         layout = _HEADERS | (_ADAM_HEADERS if model == "ADaM" else {})
-        running = ("Description", "Developer Notes", "Value")
-        self.sheets = {
-            name: Sheet(name, text.split(", "), running, _FROZEN.get(name, 1))
-            for name, text in layout.items()
-        }
+        self.sheets = {name: _empty_sheet(name, text.split(", ")) for name, text in layout.items()}
 
     def add(self, name: str, cells: dict[str, Any]) -> None:
-        sheet = self.sheets[name]
-        given = (cells.get(header) for header in sheet.headers)
-        sheet.add(Subject(Kind.DATASET), *("" if cell is None else str(cell) for cell in given))
+        """The layout fixes the headers, so they serve as the columns' IDs."""
+        self.sheets[name].add(WHOLE, **{k: str(v) for k, v in cells.items() if v is not None})
 
     def finished(self) -> list[Sheet]:
         study = self.project.study if self.project else {}
@@ -135,7 +137,7 @@ class _Specification:
         for order, column in enumerate(dataset.output_columns, 1):
             self.add_variable(order, column, prose)
 
-    def add_variable(self, order: int, column: Column, prose: Prose) -> None:
+    def add_variable(self, order: int, column: Variable, prose: Prose) -> None:
         name, given = column.name, column.submission
         identity = f"{prose.dataset.domain}.{name}"
         cells = self.item(identity, column, given, prose, lambda p: p.rule(name))
@@ -151,7 +153,7 @@ class _Specification:
     def item(
         self,
         identity: str,
-        column: Column,
+        column: Variable,
         given: Data,
         prose: Prose,
         rule: Callable[[Prose], Phrase],
@@ -256,7 +258,7 @@ class _Specification:
             )
 
 
-def _representation(column: Column, given: Data, dataset: Dataset) -> dict[str, Any]:
+def _representation(column: Variable, given: Data, dataset: Dataset) -> dict[str, Any]:
     """With the defaults that the engine applies when it writes define.xml."""
     is_sas_date = dataset.model == "ADaM" and column.type in _SAS_FORMATS
     data_type = given.get(
@@ -272,28 +274,26 @@ def _representation(column: Column, given: Data, dataset: Dataset) -> dict[str, 
     }
 
 
-def _mandatory(column: Column, given: Data, dataset: Dataset) -> bool | None:
+def _mandatory(column: Variable, given: Data, dataset: Dataset) -> bool | None:
     if column.name in dataset.keys or "mandatory" in given:
         return bool(given.get("mandatory", True))
     return given["core"] == "Req" if "core" in given and dataset.model != "ADaM" else None
 
 
-def _constant(column: Column, prose: Prose) -> Constant | None:
+def _constant(column: Variable, prose: Prose) -> Constant | None:
     first, *rest = (expression(p.derivation["value"]) for p in prose.reads.placed(column.name))
     return first if isinstance(first, Constant) and all(node == first for node in rest) else None
 
 
-def _is_computed(column: Column, prose: Prose) -> bool:
+def _is_computed(column: Variable, prose: Prose) -> bool:
     """Anything but one constant, or one field or item of an input taken as it is."""
     first, *rest = (expression(p.derivation["value"]) for p in prose.reads.placed(column.name))
     if any(node != first for node in rest):
         return True
     if isinstance(first, Operation):
         return first.name != "odm"
-    return not (
-        isinstance(first, Constant)
-        or (isinstance(first, Ref) and first.dataset in prose.dataset.inputs)
-    )
+    is_field = any(ref.dataset in prose.dataset.inputs for ref in copied(column.name, prose.reads))
+    return not (is_field or isinstance(first, Constant))
 
 
 def _where(where: Data) -> str:

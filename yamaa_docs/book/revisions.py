@@ -2,7 +2,7 @@
 
 import functools
 
-from yamaa_docs.book.sheet import Sheet
+from yamaa_docs.book.sheet import WHOLE, Column, Placement, Role, Sheet, values
 from yamaa_docs.history.versions import Form, Version
 from yamaa_docs.prose.changes import Described, describe, summary
 from yamaa_docs.prose.phrase import Name, Phrase, Words, all_of, say, stacked
@@ -12,7 +12,6 @@ from yamaa_docs.review.signoff import APPROVED, IN_REVIEW, Standing
 from yamaa_docs.review.upstream import Drift
 from yamaa_docs.spec.model import Dataset
 from yamaa_docs.spec.sameness import aligned
-from yamaa_docs.spec.subjects import Kind, Subject
 from yamaa_docs.support.counting import counted
 
 REVISION_HISTORY = "Revision history"
@@ -39,8 +38,11 @@ def changes_by_version(versions: list[Version], current: Prose) -> list[list[Des
 def history_sheet(
     versions: list[Version], changes: list[list[Described]], gap: str, standing: Standing
 ) -> Sheet:
-    headers = ["Version", "Date", "Author", "Description", "Reviewer", "Sign-off"]
-    sheet = Sheet(REVISION_HISTORY, headers, ("Description", "Sign-off"))
+    columns = [Column("version", "Version", Role.KEY), *values(date="Date", author="Author")]
+    columns += [Column("account", "Description", Role.RULE), Column("reviewer", "Reviewer")]
+    columns.append(Column("approvals", "Sign-off", Role.TEXT))
+    purpose = "What changed in each version, and who approved it."
+    sheet = Sheet(REVISION_HISTORY, purpose, columns, Placement.REPLACED)
     is_first = True
     for version, described in zip(versions, changes, strict=True):
         commit = version.commit
@@ -49,14 +51,14 @@ def history_sheet(
         if commit is None and is_first and len(versions) > 1:
             account = "Not committed, or it uses a file that the repository does not hold."
         sheet.add(
-            Subject(Kind.FIELD, "domain"),
-            version_name(version),
-            commit and commit.date,
-            commit and commit.author,
-            stacked([commit and commit.subject, account]),
-            stacked(record.reviewer for record in approvals),
-            stacked(f"Approved {r.date}, as worded by {r.worded_by}" for r in approvals),
-            key=f"version/{version.number or 'working'}",
+            WHOLE,
+            f"version/{version.number or 'working'}",
+            version=version_name(version),
+            date=commit and commit.date,
+            author=commit and commit.author,
+            account=stacked([commit and commit.subject, account]),
+            reviewer=stacked(record.reviewer for record in approvals),
+            approvals=stacked(f"Approved {r.date}, as worded by {r.worded_by}" for r in approvals),
         )
         is_first = is_first and version.dataset is None
     sheet.rows.reverse()

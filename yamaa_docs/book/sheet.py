@@ -1,51 +1,121 @@
 """The shape that every sheet has."""
 
+from collections import Counter
 from dataclasses import dataclass, field
+from enum import Enum, auto
+from typing import TYPE_CHECKING, Any, NamedTuple, Self
 
 from yamaa_docs.prose.phrase import Phrase, Words, plain, say
-from yamaa_docs.spec.subjects import Subject
+from yamaa_docs.spec.subjects import Kind, Subject
+
+if TYPE_CHECKING:
+    from yamaa_docs.book.document import Document
+
+# The subject of a row that is about the dataset as a whole.
+WHOLE = Subject(Kind.FIELD, "domain")
+
+
+class Role(Enum):
+    """A column names its row, or holds a short value, the row's main text, or other text."""
+
+    KEY = auto()
+    VALUE = auto()
+    RULE = auto()
+    TEXT = auto()
+
+
+class Column(NamedTuple):
+    id: str
+    title: str
+    role: Role = Role.VALUE
+    is_optional: bool = False
+
+    @property
+    def is_running(self) -> bool:
+        return self.role in (Role.RULE, Role.TEXT)
+
+
+class Placement(Enum):
+    """Where a study's book has a dataset's sheet.
+
+    At the top of that dataset's chapter, below it, joined with the other datasets' sheets of its
+    name, or nowhere, since the study has a sheet of its own in its place.
+    """
+
+    MAIN = auto()
+    SECTION = auto()
+    MERGED = auto()
+    REPLACED = auto()
 
 
 @dataclass
 class Row:
-    """`subject` is what the row defines; `key` tells it from the dataset's other rows."""
+    """`subject` is what the row defines, and `key` tells it from its `owner`'s other rows.
+
+    `facts` are those that it shows. None stands for the subject's, with all that is behind it.
+    A page sets a row that has an `aside` apart from the table, under that title.
+    """
 
     subject: Subject
     key: str
     cells: list[Phrase]
+    facts: Any = None
+    aside: str = ""
+    owner: "Document | None" = None
 
 
 @dataclass
 class Sheet:
-    """`prose` names the columns of running text. The first `frozen` columns identify a row."""
+    """Links lead to the rows of a sheet that `defines` their subjects.
+
+    As a section it stands under `heading`, and `fold` names the columns that take the place of a
+    variable's name, label, type and rule. One that `is_form` keeps room to be filled in by hand.
+    """
 
     name: str
-    headers: list[str]
-    prose: tuple[str, ...] = ()
-    frozen: int = 1
+    purpose: str
+    columns: list[Column]
+    placement: Placement = Placement.SECTION
+    defines: bool = False
+    heading: str = ""
+    fold: tuple[str, str, str, str] | None = None
+    is_form: bool = False
     rows: list[Row] = field(default_factory=list)
+    _keys: Counter[str] = field(default_factory=Counter)
 
     @property
-    def main(self) -> str | None:
-        """The column that holds the rule, unless the text is spread over many."""
-        return self.prose[0] if 0 < len(self.prose) <= 3 else None
+    def headers(self) -> list[str]:
+        return [column.title for column in self.columns]
 
-    def add(self, subject: Subject, *cells: Words, key: str = "") -> None:
-        self.rows.append(Row(subject, key or str(subject), [say(cell) for cell in cells]))
+    @property
+    def frozen(self) -> int:
+        """How many columns stay in view."""
+        return max(1, sum(column.role is Role.KEY for column in self.columns))
 
-    def without_empty(self, *optional: str) -> "Sheet":
-        """Drop those of these columns that no row fills."""
-        for header in optional:
-            index = self.headers.index(header)
-            if not any(row.cells[index] for row in self.rows):
-                del self.headers[index]
+    def add(self, subject: Subject, key: str = "", facts: Any = None, /, **cells: Words) -> Row:
+        """Cells go by their columns' IDs. Only rows that no fact tells apart are numbered."""
+        self._keys[key := key or str(subject)] += 1
+        key += f"#{self._keys[key]}" if self._keys[key] > 1 else ""
+        self.rows.append(Row(subject, key, [say(cells.get(c.id)) for c in self.columns], facts))
+        return self.rows[-1]
+
+    def cells(self, row: Row) -> dict[str, Phrase]:
+        return {column.id: cell for column, cell in zip(self.columns, row.cells, strict=True)}
+
+    def trimmed(self) -> Self:
+        """Drop the optional columns that no row fills."""
+        for index, column in reversed(list(enumerate(self.columns))):
+            if column.is_optional and not any(row.cells[index] for row in self.rows):
+                self.columns = [*self.columns[:index], *self.columns[index + 1 :]]
                 for row in self.rows:
                     del row.cells[index]
         return self
 
-    def cell(self, row: Row, header: str) -> Phrase:
-        return row.cells[self.headers.index(header)] if header in self.headers else ()
-
     def as_text(self) -> dict[str, object]:
         rows = [[plain(cell) for cell in row.cells] for row in self.rows]
         return {"name": self.name, "headers": self.headers, "rows": rows}
+
+
+def values(is_optional: bool = False, /, **titles: str) -> list[Column]:
+    """Columns of short values, by ID."""
+    return [Column(name, title, Role.VALUE, is_optional) for name, title in titles.items()]

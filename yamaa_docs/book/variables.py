@@ -1,31 +1,40 @@
 """The Mapping, Working variables and Value level sheets."""
 
 from yamaa_docs.book.construction import used_by
-from yamaa_docs.book.sheet import Sheet
+from yamaa_docs.book.sheet import Column, Placement, Role, Sheet, values
 from yamaa_docs.prose.derivations import TYPE_NAMES
 from yamaa_docs.prose.metadata import annotations, variable_metadata, where_clause
 from yamaa_docs.prose.origins import inferred_origins
 from yamaa_docs.prose.phrase import Name, Phrase, Words, joined, say, stacked
 from yamaa_docs.prose.variables import Prose, template_names
-from yamaa_docs.spec.model import Column, Data, Dataset, Template, expression
-from yamaa_docs.spec.parser import Constant, Ref
+from yamaa_docs.spec.copies import copied
+from yamaa_docs.spec.model import Column as Variable
+from yamaa_docs.spec.model import Data, Dataset, Template, expression
+from yamaa_docs.spec.parser import Constant
 from yamaa_docs.spec.subjects import Kind, Subject
 
-MAPPING, WORKING, VALUE_LEVEL = "Mapping", "Working variables", "Value level"
-OTHER = "Other metadata"
 RULE_HEADERS = {
     "SDTM": "Conversion Definition",
     "SEND": "Conversion Definition",
     "ADaM": "Computational Method",
 }
 
-_SDTM_HEADERS = [
-    *("Variable Name", "Variable Label", "Type", "Length", "Controlled Terms or Format", "Origin"),
-    *("Core", "Conversion Definition", "Variable Type", "Variable Order", "Comments for Define"),
+_NAME = Column("name", "Variable Name", Role.KEY)
+_OTHER = Column("other", "Other metadata", Role.TEXT, is_optional=True)
+_SDTM_COLUMNS = [
+    _NAME,
+    *values(label="Variable Label", type="Type", length="Length"),
+    *values(terms="Controlled Terms or Format", origin="Origin", core="Core"),
+    Column("rule", RULE_HEADERS["SDTM"], Role.RULE),
+    *values(kind="Variable Type", order="Variable Order"),
+    Column("comment", "Comments for Define", Role.TEXT),
 ]
-_ADAM_HEADERS = [
-    *("Dataset Name", "Variable Name", "Variable Label", "Type", "Codelist/Controlled Terms"),
-    *("Core", "Computational Method", "Origin"),
+_ADAM_COLUMNS = [
+    Column("dataset", "Dataset Name", Role.KEY),
+    _NAME,
+    *values(label="Variable Label", type="Type", terms="Codelist/Controlled Terms", core="Core"),
+    Column("rule", RULE_HEADERS["ADaM"], Role.RULE),
+    Column("origin", "Origin"),
 ]
 _SDTM_TYPES = {
     "str": "Char",
@@ -48,10 +57,9 @@ _TOPICS = ("PARAMCD", "QNAM", "TSPARMCD")
 def mapping_sheet(prose: Prose) -> Sheet:
     dataset = prose.dataset
     is_adam = dataset.model == "ADaM"
-    headers = [*(_ADAM_HEADERS if is_adam else _SDTM_HEADERS), OTHER]
-    rule_header = RULE_HEADERS["ADaM" if is_adam else "SDTM"]
-    running = (rule_header, "Comments for Define", OTHER)
-    sheet = Sheet(MAPPING, headers, running, frozen=2 if is_adam else 1)
+    columns = [*(_ADAM_COLUMNS if is_adam else _SDTM_COLUMNS), _OTHER]
+    purpose = "Every output variable and its rule, in output order."
+    sheet = Sheet("Mapping", purpose, columns, Placement.MAIN, defines=True)
     for order, column in enumerate(dataset.output_columns, 1):
         subject = Subject(Kind.VARIABLE, column.name)
         meta = variable_metadata(column.submission, prose.at(subject))
@@ -67,28 +75,26 @@ def mapping_sheet(prose: Prose) -> Sheet:
         elif column.type in ("date", "datetime"):
             # Char would hide that the rules calculate with it.
             other.insert(0, f"Always a complete {column.type}")
-        cells: dict[str, Words] = {
-            "Dataset Name": dataset.domain,
-            "Variable Name": column.name,
-            "Variable Label": column.label,
-            "Type": prose.at(subject).type_name(column.type, _type_names(dataset)),
-            "Length": length,
-            "Origin": ", ".join(meta.origins or inferred),
-            "Core": meta.core,
-            rule_header: stacked([prose.rule(column.name), meta.method]),
-            "Variable Type": "SUPP"
-            if dataset.domain.upper().startswith(("SUPP", "SQAP"))
-            else dataset.model,
-            "Variable Order": str(order),
-            "Comments for Define": meta.comment,
-            OTHER: stacked(other),
-        }
-        terms = _terms_or_format(column, column.submission, meta.codelist, prose)
-        sheet.add(subject, *(cells.get(header, terms) for header in headers))
-    return sheet.without_empty(OTHER)
+        sheet.add(
+            subject,
+            dataset=dataset.domain,
+            name=column.name,
+            label=column.label,
+            type=prose.at(subject).type_name(column.type, _type_names(dataset)),
+            length=length,
+            origin=", ".join(meta.origins or inferred),
+            core=meta.core,
+            rule=stacked([prose.rule(column.name), meta.method]),
+            kind="SUPP" if dataset.domain.upper().startswith(("SUPP", "SQAP")) else dataset.model,
+            order=str(order),
+            comment=meta.comment,
+            other=stacked(other),
+            terms=_terms_or_format(column, column.submission, meta.codelist, prose),
+        )
+    return sheet
 
 
-def type_words(column: Column, dataset: Dataset) -> str:
+def type_words(column: Variable, dataset: Dataset) -> str:
     return _type_names(dataset).get(column.type, column.type)
 
 
@@ -96,7 +102,7 @@ def _type_names(dataset: Dataset) -> dict[str, str]:
     return _ADAM_TYPES if dataset.model == "ADaM" else _SDTM_TYPES
 
 
-def _terms_or_format(column: Column, submission: Data, codelist: Phrase, prose: Prose) -> Phrase:
+def _terms_or_format(column: Variable, submission: Data, codelist: Phrase, prose: Prose) -> Phrase:
     dataset = prose.dataset
     if codelist:
         external = dataset.codelists.get(submission["codelist"], {}).get("external")
@@ -117,47 +123,59 @@ def _terms_or_format(column: Column, submission: Data, codelist: Phrase, prose: 
 
 
 def working_sheet(prose: Prose) -> Sheet:
-    headers = ["Variable Name", "Variable Label", "Type", "Definition", "Used by", OTHER]
-    sheet = Sheet(WORKING, headers, ("Definition", OTHER))
-    dataset = prose.dataset
-    for name, column in dataset.working_columns.items():
-        subject = Subject(Kind.VARIABLE, name)
-        kind = prose.at(subject).type_name(column.type, TYPE_NAMES)
+    columns = [_NAME, *values(label="Variable Label", type="Type")]
+    columns += [Column("rule", "Definition", Role.RULE), Column("users", "Used by"), _OTHER]
+    purpose = "Variables that the rules use but the output leaves out."
+    fold = ("name", "label", "type", "rule")
+    sheet = Sheet("Working variables", purpose, columns, defines=True, fold=fold)
+    for name, column in prose.dataset.working_columns.items():
         sheet.add(
-            subject,
-            *(name, column.label, kind, prose.own_rule(name)),
-            used_by(subject, prose),
-            stacked(annotations(column.fields)),
+            subject := Subject(Kind.VARIABLE, name),
+            name=name,
+            label=column.label,
+            type=prose.at(subject).type_name(column.type, TYPE_NAMES),
+            rule=prose.own_rule(name),
+            users=used_by(subject, prose),
+            other=stacked(annotations(column.fields)),
         )
-    return sheet.without_empty(OTHER)
+    return sheet
 
 
 def value_level_sheet(prose: Prose) -> Sheet:
-    optional = ["Label", "Length", "Codelist", "Origin", "Core", "Comment", OTHER]
-    headers = ["Variable Name", "Where", "ID", "Definition", *optional]
-    sheet = Sheet(VALUE_LEVEL, headers, ("Definition", "Comment", OTHER))
+    columns = [_NAME, Column("where", "Where"), *values(True, id="ID")]
+    columns += [Column("rule", "Definition", Role.RULE), *values(True, label="Label")]
+    columns += values(True, length="Length", terms="Codelist", origin="Origin", core="Core")
+    columns += [Column("comment", "Comment", Role.TEXT, is_optional=True), _OTHER]
+    purpose = "Metadata and rules for particular parameters."
+    sheet = Sheet("Value level", purpose, columns, Placement.MERGED)
     topic, parameters = _parameters(prose.dataset)
     for column in prose.dataset.output_columns:
         subject = Subject(Kind.VARIABLE, column.name)
         w, name = prose.at(subject), Name(column.name, subject)
         for entry in column.submission.get("value_level", []):
             meta = variable_metadata(entry, w)
-            rule = stacked([rule_where(column.name, entry["where"], prose), meta.method])
             sheet.add(
                 subject,
-                *(name, where_clause(entry["where"], w), entry["id"], rule, entry.get("label")),
-                *(meta.length, meta.codelist, ", ".join(meta.origins), meta.core, meta.comment),
-                stacked(meta.other),
-                key=f"value/{column.name}/{entry['id']}",
+                f"value/{column.name}/{entry['id']}",
+                name=name,
+                rule=stacked([rule_where(column.name, entry["where"], prose), meta.method]),
+                where=where_clause(entry["where"], w),
+                id=entry["id"],
+                label=entry.get("label"),
+                length=meta.length,
+                terms=meta.codelist,
+                origin=", ".join(meta.origins),
+                core=meta.core,
+                comment=meta.comment,
+                other=stacked(meta.other),
             )
         if column.submission.get("value_level") or not _varies(column.name, prose):
             continue
         for code in parameters:
-            where = {topic: {"values": [code]}}
+            where, key = {topic: {"values": [code]}}, f"value/{column.name}/{code}"
             rule = rule_where(column.name, where, prose)
-            cells = (name, where_clause(where, w), None, rule, *(None for _ in optional))
-            sheet.add(subject, *cells, key=f"value/{column.name}/{code}")
-    return sheet.without_empty("ID", *optional)
+            sheet.add(subject, key, name=name, where=where_clause(where, w), rule=rule)
+    return sheet
 
 
 def _constant(name: str, template: Template, dataset: Dataset) -> Constant | None:
@@ -171,9 +189,9 @@ def _parameters(dataset: Dataset) -> tuple[str, list[str]]:
     for name in dataset.output["columns"]:
         if name in _TOPICS or name.endswith("TESTCD"):
             codes = [_constant(name, template, dataset) for template in dataset.templates]
-            values = [code.value for code in codes if code and isinstance(code.value, str)]
-            if len(values) == len(codes) and len(set(values)) > 1:
-                return name, list(dict.fromkeys(values))
+            texts = [code.value for code in codes if code and isinstance(code.value, str)]
+            if len(texts) == len(codes) and len(set(texts)) > 1:
+                return name, list(dict.fromkeys(texts))
     return "", []
 
 
@@ -181,7 +199,7 @@ def _varies(name: str, prose: Prose) -> bool:
     """Whether templates give a variable different rules, beyond constants and plain carry-over."""
     nodes = [expression(placed.derivation["value"]) for placed in prose.reads.placed(name)]
     is_constant = all(isinstance(node, Constant) for node in nodes)
-    is_carried = all(isinstance(node, Ref) and node.name == name for node in nodes)
+    is_carried = {ref.name for ref in copied(name, prose.reads, bare=True)} == {name}
     return len(prose.rules(name)) > 1 and not (is_constant or is_carried)
 
 
@@ -198,8 +216,8 @@ def rule_where(name: str, where: Data, prose: Prose) -> Phrase:
 
 def _may_select(where: Data, template: Template, dataset: Dataset) -> bool:
     for name, test in where.items():
-        values, is_wanted = test["values"], "comparator" not in test
+        listed, is_wanted = test["values"], "comparator" not in test
         code = _constant(name, template, dataset)
-        if code and isinstance(code.value, str | None) and (code.value in values) != is_wanted:
+        if code and isinstance(code.value, str | None) and (code.value in listed) != is_wanted:
             return False
     return True

@@ -5,8 +5,10 @@ import textwrap
 
 import click
 
-from yamaa_docs.benchmarks.verify import REFUSED, verify
-from yamaa_docs.book.document import Document, Dossier, gather, loaded_of, open_unit
+from yamaa_docs.benchmarks.verify import verify
+from yamaa_docs.book.books import Book
+from yamaa_docs.book.document import Document
+from yamaa_docs.book.gathering import gather
 from yamaa_docs.book.readiness import readiness
 from yamaa_docs.options import Options
 from yamaa_docs.prose.phrase import plain
@@ -16,37 +18,35 @@ from yamaa_docs.support.workers import run_all
 
 
 def check(options: Options, must_be_approved: bool) -> list[Problem]:
-    dossiers, problems = gather(options)
-    jobs = [functools.partial(_check_unit, d, must_be_approved, options) for d in dossiers]
+    books, problems = gather(options)
+    jobs = [functools.partial(_check, book, must_be_approved) for book in books]
     for report, found in run_all(jobs, options.jobs, "Checking"):
         click.echo("".join(report), nl=False)
         problems += found
     return problems
 
 
-def _check_unit(
-    dossier: Dossier, must_be_approved: bool, options: Options
-) -> tuple[list[str], list[Problem]]:
-    opened, refusals = open_unit(dossier, options, as_whole=True)
-    problems, report = [*dossier.problems(opened), *refusals], []
-    benchmark = dossier.unit.benchmark
-    for one in opened:
-        loaded = loaded_of(one)
-        status = one.standing.status if isinstance(one, Document) else REFUSED
-        report.append(f"{loaded.domain} ({relative(loaded.entry.path, options.root)}): {status}\n")
-        if not isinstance(one, Document):
+def _check(book: Book, must_be_approved: bool) -> tuple[list[str], list[Problem]]:
+    return book.fresh().read(as_whole=True).attempt(lambda sound: _report(sound, must_be_approved))
+
+
+def _report(book: Book, must_be_approved: bool) -> tuple[list[str], list[Problem]]:
+    problems, report, benchmark, options = book.problems, [], book.unit.benchmark, book.options
+    for one in book.documents:
+        report.append(f"{one.domain} ({relative(one.entry.path, options.root)}): {one.status}\n")
+        if not one.is_accepted:
             continue
         report += _remarks(one)
-        if must_be_approved and status != APPROVED and not (benchmark and benchmark.expected_error):
-            message = f"the mapping spec of {one.domain} is not approved: {status}."
-            problems.append(Problem(str(loaded.entry.path), None, message))
-    if benchmark:
-        members = [loaded_of(one) for one in opened]
-        review = dossier.benchmark_review(members).standing(dossier.reviews, options.approvals)
+        is_negative = benchmark and benchmark.expected_error
+        if must_be_approved and one.status != APPROVED and not is_negative:
+            message = f"the mapping spec of {one.domain} is not approved: {one.status}."
+            problems.append(Problem(str(one.entry.path), None, message))
+    if benchmark and not book.faults:
+        review = book.benchmark_review().standing(book.reviews, options.approvals)
         report.append(f"  benchmark review: {review.status}\n")
-        verification = verify(benchmark, members[len(benchmark.others) :], options.run_project_code)
-        report.append(f"  verification: {verification.outcome}. {verification.detail}\n")
-        problems += verification.problems
+        run = verify(benchmark, book.loaded[len(benchmark.others) :], options.run_project_code)
+        report.append(f"  verification: {run.outcome}. {run.detail}\n")
+        problems += run.problems
     return report, problems
 
 

@@ -15,8 +15,7 @@ from yamaa_docs.options import Options
 from yamaa_docs.review.signoff import home_of
 from yamaa_docs.sources.discover import discover, real_source, repository_of
 from yamaa_docs.spec.classify import layers_under
-from yamaa_docs.spec.load import content_key, load
-from yamaa_docs.spec.model import Dataset
+from yamaa_docs.spec.load import content_key, load_contained
 from yamaa_docs.spec.paths import Whereabouts
 from yamaa_docs.spec.sameness import aligned
 from yamaa_docs.support.cache import Cache
@@ -52,15 +51,14 @@ def diff(
         for pair in pairs:
             _allow_for_a_move(pair, earlier, later)
     _write(report_of(pairs, neighbours, before, after or "the working copy"), form, out)
-    return [
-        problem._replace(
-            file=problem.file.replace(str(later), str(root)),
-            message=problem.message.replace(str(later), str(root)),
-        )
-        for _, side in pairs
-        if side and side.loaded and not side.is_negative
-        for problem in side.loaded.problems
-    ]
+    problems: list[Problem] = [*filter(None, (s.fault for s in (*old.values(), *neighbours)))]
+    for _, side in pairs:
+        problems += side.loaded.problems if side and side.loaded and not side.is_negative else []
+
+    def at_home(text: str) -> str:
+        return text.replace(str(later), str(root)).replace(str(earlier), str(root))
+
+    return [p._replace(file=at_home(p.file), message=at_home(p.message)) for p in problems]
 
 
 def _allow_for_a_move(pair: Pair, earlier: Path, later: Path) -> None:
@@ -70,7 +68,7 @@ def _allow_for_a_move(pair: Pair, earlier: Path, later: Path) -> None:
         then = Whereabouts.of(old.entry.path, old.entry.project, earlier)
         now = Whereabouts.of(new.entry.path, new.entry.project, later)
         definition = aligned(old.dataset.definition, then, new.dataset.definition, now)
-        pair.before.loaded = replace(old, dataset=Dataset(definition))
+        pair.before.loaded = replace(old, definition=definition)
 
 
 def _write(report: Report, form: str, out: Path | None) -> None:
@@ -160,6 +158,6 @@ def _neighbours(
 
 
 def _load(sides: list[Side], options: Options) -> None:
-    jobs = [functools.partial(load, side.entry, Cache()) for side in sides]
+    jobs = [functools.partial(load_contained, side.entry, Cache()) for side in sides]
     for side, loaded in zip(sides, run_all(jobs, options.jobs, "Comparing"), strict=True):
         side.loaded = loaded

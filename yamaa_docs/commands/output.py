@@ -8,6 +8,7 @@ from collections.abc import Iterable
 from pathlib import Path
 
 import click
+import msgspec
 
 from yamaa_docs.support.files import DRAFTS, content_hash, drafted, normal, read_text, write_whole
 from yamaa_docs.support.machine import writing_to
@@ -20,12 +21,11 @@ DEFAULT_FOLDER = Path("export")
 def made_here(folder: Path) -> dict[str, str]:
     """The hash of each file that an earlier command wrote into this folder."""
     try:
-        manifest = json.loads(read_text(folder / MANIFEST, 2**28))
-    except (InputError, ValueError, RecursionError):
+        made = msgspec.convert(json.loads(read_text(folder / MANIFEST, 2**28)), dict[str, str])
+    except (InputError, ValueError, RecursionError, msgspec.ValidationError):
         return {}
-    listed = manifest.items() if isinstance(manifest, dict) else ()
     # What it lists may be deleted, so a list from someone's clone must not lead elsewhere.
-    return {n: h for n, h in listed if normal(folder / n).is_relative_to(normal(folder))}
+    return {n: h for n, h in made.items() if normal(folder / n).is_relative_to(normal(folder))}
 
 
 def record_made(folder: Path, made: dict[str, str]) -> None:

@@ -8,12 +8,13 @@ from typing import NamedTuple
 import click
 
 from yamaa_docs import __version__
-from yamaa_docs.book.document import Document, Dossier, gather, open_document, open_unit
+from yamaa_docs.book.books import Book
+from yamaa_docs.book.document import Document
+from yamaa_docs.book.gathering import gather, top_of
 from yamaa_docs.history.versions import Form
 from yamaa_docs.options import Options
 from yamaa_docs.review.benchmark_review import BenchmarkReview, Content
 from yamaa_docs.review.matching import first_format_form
-from yamaa_docs.review.members import top_of
 from yamaa_docs.review.records import (
     BENCHMARK,
     FIRST_FORMAT,
@@ -44,17 +45,16 @@ class Pending(NamedTuple):
 
 def sign(options: Options, reviewer: str, decision: str, comment: str) -> list[Problem]:
     """Decide on the current version of every dataset of one spec, benchmark or study."""
-    dossiers, problems = gather(options, to_sign=True)
-    if len(dossiers) > 1:
+    books, problems = gather(options, to_sign=True)
+    if len(books) > 1:
         raise click.UsageError("PATH holds several benchmarks, studies or specs. Name just one.")
-    if not dossiers:
+    if not books:
         return problems
-    opened = open_unit(dossiers[0], options)
-    documents = opened.documents
-    faults = [problem for one in opened.members for problem in one.problems]
+    documents = books[0].read().documents
+    faults = books[0].attempt(lambda book: [p for one in book.documents for p in one.problems])
     if faults or not documents:
         why = "nothing was signed, because the mapping spec is not complete."
-        return [*problems, *faults, Problem(str(dossiers[0].unit.path), None, why)]
+        return [*problems, *faults, Problem(str(books[0].unit.path), None, why)]
     now = datetime.now().astimezone().isoformat(timespec="microseconds")
     review = Review("", " ".join(reviewer.split()), now, f"yamaa-docs {__version__}", None, None)
     pending = []
@@ -68,15 +68,15 @@ def sign(options: Options, reviewer: str, decision: str, comment: str) -> list[P
 def record_review(options: Options, file: Path) -> list[Problem]:
     """Record a review against the version that was reviewed, current or not."""
     review = read_review(file)
-    dossiers, problems = gather(options, to_sign=True)
-    if not dossiers:
+    books, problems = gather(options, to_sign=True)
+    if not books:
         return problems
-    dossier = _reviewed(dossiers, review, file, options)
+    book = _reviewed(books, review, file)
     pending = []
     if verdict := review.benchmark:
-        pending.append(_of_benchmark(review, verdict, dossier, options))
+        pending.append(_of_benchmark(review, verdict, book))
     if verdict := review.mapping_spec:
-        documents = {d.domain: d for d in _documents(dossier, options)}
+        documents = {d.domain: d for d in book.accepted}
         for domain in verdict.digests:
             if domain not in documents:
                 raise InputError(
@@ -90,16 +90,16 @@ def record_review(options: Options, file: Path) -> list[Problem]:
     return problems
 
 
-def _reviewed(dossiers: list[Dossier], review: Review, file: Path, options: Options) -> Dossier:
+def _reviewed(books: list[Book], review: Review, file: Path) -> Book:
     """The unit whose page was reviewed: by its name, or else by holding the reviewed version."""
-    possible = [d for d in dossiers if d.unit.benchmark or not review.benchmark]
+    possible = [d for d in books if d.unit.benchmark or not review.benchmark]
     possible = [d for d in possible if not _is_of_other_study(review, d)]
     name = review.page.partition("/")[0].lower()
     if named := [d for d in possible if name in _names_of(d)]:
         if len(named) == 1:
             return named[0]
         possible = named
-    holding = [d for d in possible if _holds(d, review, options)]
+    holding = [d for d in possible if _holds(d, review)]
     if len(holding) == 1:
         return holding[0]
     raise InputError(
@@ -109,42 +109,33 @@ def _reviewed(dossiers: list[Dossier], review: Review, file: Path, options: Opti
     )
 
 
-def _is_of_other_study(review: Review, dossier: Dossier) -> bool:
-    studies = {study_of(entry) for entry in dossier.unit.entries}
+def _is_of_other_study(review: Review, book: Book) -> bool:
+    studies = {study_of(entry) for entry in book.unit.entries}
     if review.format == FIRST_FORMAT and "/" in review.page and any(studies):
         # That format names a study only in the address of its page, perhaps after a folder.
         page = f"-{review.page.partition('/')[0].lower()}"
-        return not any(page.endswith(f"-{name}") for name in _names_of(dossier))
+        return not any(page.endswith(f"-{name}") for name in _names_of(book))
     return any(is_other_study(review.study, study) for study in studies)
 
 
-def _names_of(dossier: Dossier) -> set[str]:
+def _names_of(book: Book) -> set[str]:
     """A spec named outright also answers to the page of its benchmark or study."""
-    unit = dossier.unit
+    unit = book.unit
     names = [unit.name, unit.folder.name]
     for project in {entry.project for entry in unit.entries if entry.project}:
         names.append(read_project(project).study_id or project.parent.name)
     return {slug(name).lower() for name in names}
 
 
-def _documents(dossier: Dossier, options: Options) -> list[Document]:
-    opened = (open_document(member, dossier.unit.root, options) for member in dossier.members)
-    return [one for one in opened if isinstance(one, Document)]
-
-
-def _holds(dossier: Dossier, review: Review, options: Options) -> bool:
-    if review.benchmark and dossier.unit.benchmark:
-        return bool(_content_reviewed(review, review.benchmark, _covered(dossier, options)))
+def _holds(book: Book, review: Review) -> bool:
+    if review.benchmark and book.unit.benchmark:
+        return bool(_content_reviewed(review, review.benchmark, book.benchmark_review()))
     digests = review.mapping_spec.digests if review.mapping_spec else {}
-    documents = {document.domain: document for document in _documents(dossier, options)}
+    documents = {document.domain: document for document in book.accepted}
     return all(
         domain in documents and _form_reviewed(review, digest, documents[domain])
         for domain, digest in digests.items()
     )
-
-
-def _covered(dossier: Dossier, options: Options) -> BenchmarkReview:
-    return dossier.benchmark_review([member.load(options) for member in dossier.members])
 
 
 def _content_reviewed(review: Review, verdict: Verdict, now: BenchmarkReview) -> Content | None:
@@ -156,7 +147,7 @@ def _content_reviewed(review: Review, verdict: Verdict, now: BenchmarkReview) ->
 
 def _form_reviewed(review: Review, digest: str, document: Document) -> Form | None:
     if review.format == FIRST_FORMAT:
-        decided, times = datetime.fromisoformat(review.decided), document.member.times
+        decided, times = datetime.fromisoformat(review.decided), document.times
         return first_format_form(document.versions, digest, decided, None, times)
     if digest == document.dataset.digest:
         return document.form
@@ -164,25 +155,25 @@ def _form_reviewed(review: Review, digest: str, document: Document) -> Form | No
     return next((form for form in forms if form.dataset.digest == digest), None)
 
 
-def _of_benchmark(review: Review, verdict: Verdict, dossier: Dossier, options: Options) -> Pending:
-    unit, now = dossier.unit, _covered(dossier, options)
+def _of_benchmark(review: Review, verdict: Verdict, book: Book) -> Pending:
+    unit, now = book.unit, book.benchmark_review()
     record = _record(review, verdict, BENCHMARK, unit.path.name, verdict.digests[""])
     record = replace(record, folder=relative(unit.path, top_of(unit)))
     if content := _content_reviewed(review, verdict, now):
         record = replace(record, format=FORMAT, digest=digest_of(content), signed=content)
-    return Pending(record, unit.path, content == now.content, dossier.reviews)
+    return Pending(record, unit.path, content == now.content, book.reviews)
 
 
 def _of_mapping_spec(
     review: Review, verdict: Verdict, document: Document, producers: dict[str, Producer]
 ) -> Pending:
-    member, digest = document.member, verdict.digests[document.domain]
-    home, now = home_of(member.entry), document.form
+    digest = verdict.digests[document.domain]
+    home, now = home_of(document.entry), document.form
     record = replace(
         _record(review, verdict, MAPPING_SPEC, document.domain, digest),
-        spec=relative(member.entry.path, home),
+        spec=relative(document.entry.path, home),
         study=now.study,
-        folder=relative(home, member.top),
+        folder=relative(home, document.top),
         base=now.where.base,
         producers=producers,
     )
@@ -191,7 +182,7 @@ def _of_mapping_spec(
         then = form.where if form.commit else now.where
         signed = aligned(form.dataset.definition, then, now.dataset.definition, now.where)
         record = replace(record, format=FORMAT, digest=definition_digest(signed), signed=signed)
-    return Pending(record, home, record.digest == now.dataset.digest, member.evidence)
+    return Pending(record, home, record.digest == now.dataset.digest, document.evidence)
 
 
 def _record(review: Review, verdict: Verdict, of: str, name: str, digest: str) -> Record:

@@ -8,7 +8,7 @@ from urllib.parse import quote
 
 from markupsafe import Markup
 
-from yamaa_docs.book.sheet import Row, Sheet
+from yamaa_docs.book.sheet import Role, Row, Sheet
 from yamaa_docs.prose.phrase import NEW_LINE, Exact, Items, Name, Phrase, printable
 from yamaa_docs.spec.subjects import Kind, Subject
 
@@ -67,22 +67,22 @@ def sheet_html(
     """`defined` gives the row that carries each subject's anchor."""
     filled = [any(row.cells[index] for row in sheet.rows) for index in range(len(sheet.headers))]
     classes = [
-        f' class="yd-prose{" yd-main" * (header == sheet.main)}"'
-        if header in sheet.prose and is_filled
+        f' class="yd-prose{" yd-main" * (column.role is Role.RULE)}"'
+        if column.is_running and is_filled
         else ""
-        for header, is_filled in zip(sheet.headers, filled, strict=True)
+        for column, is_filled in zip(sheet.columns, filled, strict=True)
     ]
     head = "".join(
         f'<th scope="col"{css if is_filled else " class=yd-unused"}>{escape(header)}</th>'
         for header, css, is_filled in zip(sheet.headers, classes, filled, strict=True)
     )
-    rows = []
+    rows, named = [], sheet.frozen - 1
     for row in sheet.rows:
         is_anchor = defined.get(row.subject) is row
         rows.append(f'<tr id="{anchor(row.subject, prefix)}">' if is_anchor else "<tr>")
         for index, cell in enumerate(row.cells):
             content = phrase_html(cell, prefix, defined) if cell else ""
-            if index == sheet.frozen - 1:
+            if index == named:
                 rows.append(f'<th scope="row">{content}{after_name(row) if is_anchor else ""}</th>')
             else:
                 rows.append(f"<td{classes[index] if cell else ''}>{content}</td>")

@@ -4,7 +4,7 @@ import json
 import re
 
 from yamaa_docs.book.change_report import Report
-from yamaa_docs.book.sheet import Sheet
+from yamaa_docs.book.sheet import Role, Sheet
 from yamaa_docs.prose.phrase import Exact, Name, Phrase, lines, printable
 
 # Entities mean the same to every Markdown dialect and template engine; backslashes do not.
@@ -51,8 +51,8 @@ def sheet_markdown(sheet: Sheet) -> str:
     """Browsers share a table's width out evenly, so the rule's header asks for more."""
     wide = '<span style="display:inline-block;min-width:20rem">{}</span>'
     headers = [
-        (wide if header == sheet.main else "{}").format(markdown_text(header))
-        for header in sheet.headers
+        (wide if column.role is Role.RULE else "{}").format(markdown_text(column.title))
+        for column in sheet.columns
     ]
     return table_markdown(headers, [list(map(phrase_markdown, row.cells)) for row in sheet.rows])
 

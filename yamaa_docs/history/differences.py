@@ -26,7 +26,7 @@ class Change(NamedTuple):
 
 def compare(before: Dataset, after: Dataset) -> list[Change]:
     """Empty exactly when the two digests are equal."""
-    old, new = _facts(before), _facts(after)
+    old, new = facts_of(before), facts_of(after)
     changes = [Change(s, WHOLE, REMOVED, before=old[s]) for s in old if s not in new]
     for subject, now in new.items():
         if subject not in old:
@@ -76,7 +76,7 @@ def _differs(aspect: str, old: Data, new: Data) -> bool:
     return _json(old[aspect]) != _json(new[aspect])
 
 
-def _facts(dataset: Dataset) -> dict[Subject, Data]:
+def facts_of(dataset: Dataset) -> dict[Subject, Data]:
     facts = {Subject(Kind.DATASET): _dataset_facts(dataset)}
     facts |= {
         Subject(Kind.INPUT, name): {WHOLE: given.fields} for name, given in dataset.inputs.items()

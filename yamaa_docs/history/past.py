@@ -9,6 +9,7 @@ from pathlib import Path
 from typing import NamedTuple
 
 from yamaa_docs.history.git import Commit, Log, NotFetchedError, Repository
+from yamaa_docs.history.renames import predecessor
 from yamaa_docs.sources.discover import repository_of
 from yamaa_docs.spec.classify import YAML_SUFFIXES
 from yamaa_docs.spec.load import Entry
@@ -97,8 +98,8 @@ def _pasts_in(repository: Repository, entries: list[Entry], cache: Cache) -> dic
     walker = _Walker(repository, log, staged, tagged)
     names = [(walker.committed_name(e.path), walker.committed_name(e.project)) for e in entries]
     key = key_of(log.commits, sorted(unusual), names)
-    if stored := cache.get(key):
-        pasts = [Past(root, [_revision(log, *one) for one in listed]) for listed in stored[0]]
+    if stored := cache.get(key, list[list[Revision]]):
+        pasts = [Past(root, revisions) for revisions in stored]
     else:
         pasts = [walker.past_of(*pair) for pair in names]
         # Only the walk can show that an old revision used such a file too.
@@ -107,7 +108,7 @@ def _pasts_in(repository: Repository, entries: list[Entry], cache: Cache) -> dic
             walker.log = repository.log(sorted(unusual))
             pasts = [walker.past_of(*pair) for pair in names]
         if not any(past.gap for past in pasts):
-            cache.put(key, [[(r.commit.position, *r[1:]) for r in p.revisions] for p in pasts])
+            cache.put(key, [past.revisions for past in pasts])
     departed = frozenset(path for path, edits in log.edits.items() if edits and not edits[-1].blob)
     for entry, past in zip(entries, pasts, strict=True):
         past.departed = departed
@@ -121,18 +122,6 @@ def _not_yaml(paths: Iterable[str]) -> set[str]:
     inside = (path for path in paths if not path.startswith(("../", "/")) and path != "..")
     other = (path for path in inside if not path.endswith((".py", ".R")))
     return {path for path in other if not path.lower().endswith(YAML_SUFFIXES)}
-
-
-def _revision(
-    log: Log,
-    position: int,
-    tags: list[str],
-    entry: str,
-    project: str | None,
-    blobs: list[list[str]],
-) -> Revision:
-    files = tuple((path, blob) for path, blob in blobs)
-    return Revision(log.commits[position], tuple(tags), entry, project, files)
 
 
 @dataclass
@@ -179,8 +168,8 @@ class _Walker:
         old = self.staged.get(name)
         if old is None:
             return self.as_git_spells(name)
-        then = self.domain(old, len(self.log.commits) - 1)
-        return old if then == _domain(path, from_disk) else None
+        newest = len(self.log.commits) - 1
+        return predecessor(_domain(path, from_disk), old, (), lambda n: self.domain(n, newest))
 
     def as_git_spells(self, name: str) -> str:
         """On a disk that ignores letter case, git may hold the same file under another spelling."""
@@ -211,15 +200,10 @@ class _Walker:
         gone = self.log.last_edit(spec, at)
         if earlier is None and gone and not gone.renamed_to:
             earlier, at = spec, gone.at - 1
-        # Git pairs files by likeness alone, so a rename or a return must keep the dataset's name.
-        domain = self.domain(spec, index)
-        if earlier and self.domain(earlier, at) == domain:
-            return earlier, at
-        # It also misses a file that was renamed and rewritten at once.
-        folder = posixpath.dirname(spec)
-        beside = (old for old in self.log.deleted[index] if posixpath.dirname(old) == folder)
-        same = [old for old in beside if domain and self.domain(old, index - 1) == domain]
-        return same[0] if len(same) == 1 else None, index - 1
+        folder, paired = posixpath.dirname(spec), (earlier, at) if earlier else None
+        beside = ((p, index - 1) for p in self.log.deleted[index] if posixpath.dirname(p) == folder)
+        found = predecessor(self.domain(spec, index), paired, beside, lambda old: self.domain(*old))
+        return found or (None, index - 1)
 
     def renamed_from(self, path: str, index: int) -> str | None:
         edit = self.log.last_edit(path, index)

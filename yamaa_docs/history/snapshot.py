@@ -5,7 +5,9 @@ from pathlib import Path
 
 from yamaa_docs.benchmarks.folder import DATA_FOLDERS
 from yamaa_docs.history.git import Repository
+from yamaa_docs.history.past import Past, Revision
 from yamaa_docs.spec.classify import YAML_SUFFIXES
+from yamaa_docs.spec.load import Entry
 from yamaa_docs.spec.references import project_files, references_in
 
 
@@ -24,8 +26,7 @@ def write_snapshot(repository: Repository, commit: str, tree: Path) -> Path:
         content = repository.read(blobs.get(path) or folded[path.lower()])
         if content is None or ".." in path.split("/"):
             continue
-        (tree / path).parent.mkdir(parents=True, exist_ok=True)
-        (tree / path).write_bytes(content)
+        _restore(tree / path, content)
         if path.lower().endswith((".py", ".r")):
             continue
         named = [name for names in references_in(content) for name in names]
@@ -36,3 +37,18 @@ def write_snapshot(repository: Repository, commit: str, tree: Path) -> Path:
         pending += sorted(other for other in others - written if other.lower() in folded)
         written |= others
     return tree
+
+
+def write_revision(revision: Revision, past: Past, tree: Path, model: str | None) -> Entry:
+    """Only the files that one spec then used."""
+    # A spec that stands alone needs none of its folders, which are slow to make and remove.
+    folder = posixpath.dirname(revision.entry) if len(revision.blobs) == 1 else ""
+    placed = {path: tree / posixpath.relpath(path, folder or ".") for path, _ in revision.blobs}
+    for path, blob in revision.blobs:
+        _restore(placed[path], past.content(blob))
+    return Entry(placed[revision.entry], placed.get(revision.project or ""), model, tree)
+
+
+def _restore(path: Path, content: bytes) -> None:
+    path.parent.mkdir(parents=True, exist_ok=True)
+    path.write_bytes(content)

@@ -10,6 +10,7 @@ from typing import Any, NamedTuple
 
 from yamaa_docs.history.git import Commit
 from yamaa_docs.history.past import Past, Revision
+from yamaa_docs.history.snapshot import write_revision
 from yamaa_docs.spec import engine
 from yamaa_docs.spec.definition import Definition, digest_of
 from yamaa_docs.spec.load import Defined, Entry, Loaded, define, refusals_of
@@ -136,15 +137,14 @@ class _Reader:
                 def answer() -> Any:
                     if not written:
                         tree = stack.enter_context(scratch_folder())
-                        written.append(_write(revision, self.past, tree, model))
+                        written.append(write_revision(revision, self.past, tree, model))
                     return question(written[0])
 
-                return self.cache.remember(key_of(question.__name__, key), answer)
+                return self.cache.remember(key_of(question.__name__, key), Defined | str, answer)
 
-            stored = ask(_resolve)
-            if isinstance(stored, str):
-                return stored
-            defined = Defined(*stored)
+            defined = ask(_resolve)
+            if isinstance(defined, str):
+                return defined
             # Resolving does not check, so an old revision may be one that never ran.
             if (rules := _but_for_labels(defined.definition)) not in self.accepted:
                 if reason := ask(_check):
@@ -169,16 +169,6 @@ def _but_for_labels(definition: Definition) -> str:
     spec = definition["spec"]
     columns = [column | {"label": bool(column.get("label"))} for column in spec["columns"]]
     return digest_of({**definition, "spec": spec | {"columns": columns}})
-
-
-def _write(revision: Revision, past: Past, tree: Path, model: str | None) -> Entry:
-    # A spec that stands alone needs none of its folders, which are slow to make and remove.
-    folder = os.path.dirname(revision.entry) if len(revision.blobs) == 1 else ""
-    placed = {path: tree / os.path.relpath(path, folder or ".") for path, _ in revision.blobs}
-    for path, blob in revision.blobs:
-        os.makedirs(placed[path].parent, exist_ok=True)
-        placed[path].write_bytes(past.content(blob))
-    return Entry(placed[revision.entry], placed.get(revision.project or ""), model, tree)
 
 
 def _resolve(entry: Entry) -> Defined | str:

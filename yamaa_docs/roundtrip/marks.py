@@ -5,9 +5,11 @@ Reviewers keep these workbooks, so the format is versioned and must stay readabl
 
 import json
 import zlib
-from typing import NamedTuple
+from typing import Literal, NamedTuple
 
-TAG, FORMAT = "yamaa-docs", 2
+import msgspec
+
+TAG, FORMAT, FIRST_WITH_FACTS = "yamaa-docs", 3, 3
 COVER, CONTENTS, LEGEND = "Cover", "Contents", "Legend"
 # Those of every release. Any other in a returned workbook is a reviewer's.
 COLOURS = {"BFC7D1", "0B57D0", "FFFFFF", "1F3A5F", "DCE6F2", "FFFBEB", "FDE9A9", "0B6B3A", "B3261E"}
@@ -16,18 +18,29 @@ REVIEW_HEADERS = ("Reviewer comment", "Response", "Status", "Row check", "Row ID
 CHECK_HEADER, EMPTY = REVIEW_HEADERS[3], "-"
 
 
-class Mark(NamedTuple):
-    """`version` starts the dataset's digest; `meaning` is the fingerprint of the row's words.
+_Stored = tuple[str, Literal[1, 2, 3], str, str, str, str, str, int, str, int, int, str]
 
-    A row that belongs to no dataset has only a `row_id`, and a heading not even that.
+
+class Mark(NamedTuple):
+    """`version` starts the dataset's digest; `facts` are digests of the row's own.
+
+    Before format 3, `facts` was the fingerprint of the row's words. A heading's mark is empty.
     """
 
     row_id: str = ""
     spec: str = ""
     version: str = ""
-    meaning: str = ""
+    facts: str = ""
     file: str = ""
     line: int = 0
+
+    @property
+    def domain(self) -> str:
+        return self.row_id.partition("/")[0]
+
+    @property
+    def key(self) -> str:
+        return self.row_id.partition("/")[2]
 
 
 class Check(NamedTuple):
@@ -40,7 +53,8 @@ class Check(NamedTuple):
     prints: tuple[str, ...]
     number: int
     total: int
-    exact: tuple[str, ...] = ()
+    exact: tuple[str, ...]
+    format: int
 
     def fits(self, position: int, text: str) -> bool:
         """Whether this is the text that was written at a position."""
@@ -79,16 +93,9 @@ def decode(cell: str) -> Check | None:
         return None
     try:
         stored = json.loads(cell)
-    except (ValueError, RecursionError):
+        stored += [""] if stored[1:2] == [1] else []
+        fields = msgspec.convert(stored, _Stored)
+    except (ValueError, RecursionError, msgspec.ValidationError):
         return None
-    match stored:
-        case [_, 1, *fields]:
-            fields.append("")
-        case [_, 2, *fields]:
-            pass
-        case _:
-            return None
-    match fields:
-        case [str(a), str(b), str(c), str(d), str(e), int(f), str(p), int(n), int(of), str(exact)]:
-            return Check(Mark(a, b, c, d, e, f), tuple(p.split()), n, of, tuple(exact.split()))
-    return None
+    mark, (prints, number, total, exact) = Mark(*fields[2:8]), fields[8:]
+    return Check(mark, tuple(prints.split()), number, total, tuple(exact.split()), fields[1])

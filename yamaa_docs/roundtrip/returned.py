@@ -1,8 +1,8 @@
 """Reading what people did to a review workbook. Any text that we did not write is reported."""
 
 from collections import Counter, defaultdict
-from collections.abc import Iterator
-from dataclasses import dataclass, field
+from collections.abc import Collection, Iterator
+from dataclasses import dataclass, field, replace
 from itertools import pairwise
 from pathlib import Path
 from typing import Any
@@ -32,7 +32,8 @@ _PROPOSED, _WARNING = "Proposed change", "Warning"
 class Remark:
     """All that was added to one row, each part under a title. Row 0 stands for the whole sheet.
 
-    `prints` are those of the row as written. Where they were lost, its text is `unchecked`.
+    `prints` are those of the row as written. Where they were lost, its text is `unchecked`, and
+    it has no `format`. It stood `among` the workbook's row IDs.
     """
 
     sheet: str
@@ -41,7 +42,8 @@ class Remark:
     entries: list[tuple[str, str]] = field(default_factory=list)
     prints: tuple[str, ...] = ()
     unchecked: list[tuple[str, str]] = field(default_factory=list)
-    is_first_format: bool = False
+    format: int = 0
+    among: Collection[str] = ()
 
 
 def read_remarks(path: Path) -> list[Remark]:
@@ -51,9 +53,9 @@ def read_remarks(path: Path) -> list[Remark]:
         raise InputError(
             path, "this is not a review workbook from yamaa-docs: it has no Row ID column."
         )
-    marks = (check.mark for sheet in sheets for check in sheet.checks.values())
-    specs = {mark.row_id.partition("/")[0]: mark.spec for mark in marks if mark.spec}
-    remarks = [remark for sheet in sheets for remark in sheet.remarks(specs)]
+    marks = {c.mark.row_id: c.mark for sheet in sheets for c in sheet.checks.values()}
+    specs = {mark.domain: mark.spec for mark in marks.values() if mark.spec}
+    remarks = [replace(one, among=marks) for sheet in sheets for one in sheet.remarks(specs)]
     return [*remarks, *_deleted_tabs(sheets), *_outside_cells(returned)]
 
 
@@ -205,10 +207,9 @@ class _Sheet:
         identity = next((text for c, text in cells.items() if self.own.get(c) == _ROW_ID), "")
         remark = Remark(self.name, row)
         if check:
-            remark.mark, remark.prints = check.mark, check.prints
-            remark.is_first_format = not check.exact
+            remark.mark, remark.prints, remark.format = check.mark, check.prints, check.format
         elif "/" in identity:
-            remark.mark = Mark(identity, specs.get(identity.partition("/")[0], ""))
+            remark.mark = Mark(identity, specs.get(Mark(identity).domain, ""))
         own_id = self.checks.get(row, remark).mark.row_id
         for column in sorted({*cells, *self.origins}):
             text, title = cells.get(column, ""), self._title(row, column)

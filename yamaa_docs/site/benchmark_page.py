@@ -9,12 +9,12 @@ from urllib.parse import unquote
 from markupsafe import Markup
 
 from yamaa_docs.benchmarks.folder import Benchmark
-from yamaa_docs.benchmarks.verify import Verification, load_and_verify
-from yamaa_docs.book.document import Dossier, open_document
+from yamaa_docs.benchmarks.samples import Samples
+from yamaa_docs.benchmarks.verify import Verification
+from yamaa_docs.book.books import Book
 from yamaa_docs.book.revisions import status_lines
 from yamaa_docs.formats.authored import code_html, markdown_html, split_title
 from yamaa_docs.formats.html import escape
-from yamaa_docs.options import Options
 from yamaa_docs.prose.phrase import plain
 from yamaa_docs.review.benchmark_review import BenchmarkReview
 from yamaa_docs.review.signoff import Standing
@@ -50,42 +50,36 @@ class Readme(NamedTuple):
     edit: str | None
 
 
-def benchmark_bundle(dossier: Dossier, options: Options) -> Bundle:
-    unit = dossier.unit
-    benchmark = unit.benchmark
-    assert benchmark
-    loaded, verification = load_and_verify(benchmark, options.store, options.run_project_code)
-    pairs = zip(dossier.members, loaded, strict=True)
-    opened = [open_document(member, unit.root, options, one) for member, one in pairs]
-    parts = PageParts(unit, opened, unit.name, options)
-    links, problems = parts.links, dossier.problems(parts.opened)
-    entries = parts.loaded[len(benchmark.others) :]
-    previews = Previews(
-        benchmark, parts.loaded, {v.document.domain: v.prefix for v in parts.views.values()}
-    )
-    is_negative = bool(benchmark.expected_error)
+def benchmark_bundle(book: Book, verification: Verification, samples: Samples) -> Bundle:
+    unit, options, benchmark = book.unit, book.options, samples.benchmark
+    parts = PageParts(book, unit.name)
+    links, problems, is_negative = parts.links, book.problems, bool(benchmark.expected_error)
     # A negative benchmark's inputs may be broken on purpose.
-    problems += [*verification.problems, *([] if is_negative else previews.problems)]
+    problems += [*verification.problems, *([] if is_negative else samples.problems)]
     readme = _readme(benchmark, links, problems)
-    review = dossier.benchmark_review(parts.loaded)
-    reviewed = review.standing(dossier.reviews, options.approvals)
+    review = book.benchmark_review()
+    reviewed = review.standing(book.reviews, options.approvals)
     questions = [*(_NEGATIVE_QUESTIONS if is_negative else _QUESTIONS)]
     questions += [_CONCERNS_QUESTION] if benchmark.concerns else []
     companions = companion_files(unit, options)
     prompts = _prompts(companions, unit.root, links, problems)
     solutions = _solutions(companions, unit.root, links, problems)
+    summary = parts.summary(readme.title or benchmark.folder.name)
+    summary.model, summary.lifecycle = summary.model or benchmark.model, benchmark.lifecycle
+    summary.verification, summary.is_negative = verification.outcome, is_negative
+    summary.review, summary.review_decisions = reviewed.status, decision_summaries(reviewed, [])
     bundle = parts.bundle(
-        readme.title or benchmark.folder.name,
+        summary,
         problems,
         {"benchmark": reviewed.digest},
         template="benchmark.html",
         search=escape(f"{unit.name}. {_opening(readme.html)}"),
         name=benchmark.folder.name,
         benchmark=benchmark,
-        model=parts.documents[-1].dataset.model if parts.documents else benchmark.model,
-        domain=parts.loaded[-1].domain if parts.loaded else "",
+        model=summary.model,
+        domain=summary.domain,
         readme=readme,
-        previews=previews,
+        previews=Previews(samples, {v.document.domain: v.prefix for v in parts.views.values()}),
         verification=verification,
         refusal=_refusal(verification, benchmark, parts),
         questions=questions,
@@ -93,18 +87,10 @@ def benchmark_bundle(dossier: Dossier, options: Options) -> Bundle:
         reviewed=reviewed,
         decisions=[*map(plain, status_lines(reviewed, [])), *_changed_since(reviewed, review)],
         prompts=prompts,
-        calls=_calls(benchmark, entries),
+        calls=_calls(benchmark, parts.loaded[len(benchmark.others) :]),
         solutions=solutions,
     )
     bundle.is_repeatable = not verification.ran_project_code
-    bundle.summary |= {
-        "model": bundle.summary["model"] or benchmark.model,
-        "lifecycle": benchmark.lifecycle,
-        "verification": verification.outcome,
-        "review": reviewed.status,
-        "review_decisions": decision_summaries(reviewed, []),
-        "is_negative": is_negative,
-    }
     return bundle
 
 

@@ -4,15 +4,15 @@ import json
 from typing import Any, NamedTuple
 
 from yamaa_docs import __version__
-from yamaa_docs.benchmarks.verify import REFUSED
-from yamaa_docs.book.document import Document, Member, loaded_of, open_document
-from yamaa_docs.formats.xlsx.workbook import overall_status, page_workbook
-from yamaa_docs.options import Options
+from yamaa_docs.book.books import Book
+from yamaa_docs.book.chapters import of_page
+from yamaa_docs.book.document import STOPPED, Document
+from yamaa_docs.formats.xlsx.workbook import workbook
 from yamaa_docs.prose.phrase import plain
 from yamaa_docs.review import review_file
 from yamaa_docs.site.graph import Surroundings
 from yamaa_docs.site.links import HELP_PAGE, Links
-from yamaa_docs.site.page import Bundle, make_page
+from yamaa_docs.site.page import Bundle, DatasetSummary, Summary, make_page
 from yamaa_docs.site.views import (
     DefinitionView,
     Sources,
@@ -20,8 +20,6 @@ from yamaa_docs.site.views import (
     definition_view,
     search_html,
 )
-from yamaa_docs.sources.discover import Unit
-from yamaa_docs.spec.load import Loaded
 from yamaa_docs.support.problems import Problem
 
 
@@ -39,15 +37,14 @@ class LineageView(NamedTuple):
 class PageParts:
     """What every page of definitions has. The last member is the main one."""
 
-    def __init__(
-        self, unit: Unit, opened: list[Document | Loaded], folder: str, options: Options
-    ) -> None:
-        self.unit, self.folder, self.options = unit, folder, options
-        self.links = Links(options, folder)
-        self.opened = opened
-        self.loaded = [loaded_of(o) for o in self.opened]
-        self.documents = [o for o in self.opened if isinstance(o, Document)]
-        self.sources = Sources(self.loaded, unit.root, self.links)
+    def __init__(self, book: Book, folder: str) -> None:
+        self.book, self.folder, self.options = book, folder, book.options
+        self.links, self.loaded, self.documents = (
+            Links(book.options, folder),
+            book.loaded,
+            book.accepted,
+        )
+        self.sources = Sources(self.loaded, book.unit.root, self.links)
         self.views: dict[Document, DefinitionView] = {}
         for number, document in reversed(list(enumerate(self.documents, 1))):
             is_repeated = sum(d.domain == document.domain for d in self.documents) > 1
@@ -55,24 +52,26 @@ class PageParts:
             self.views[document] = definition_view(
                 document, prefix if self.views else "", self.sources
             )
-        self.is_whole = bool(self.documents) and len(self.documents) == len(self.opened)
+
+    def summary(self, title: str) -> Summary:
+        model = self.documents[-1].dataset.model if self.documents else None
+        domain = self.loaded[-1].domain if self.loaded else ""
+        datasets = [dataset_summary(d, self.views.get(d)) for d in self.book.documents]
+        return Summary(self.folder, title, model, domain, self.book.status, datasets)
 
     def bundle(
-        self, title: str, problems: list[Problem], review: dict[str, Any], **context: Any
+        self, summary: Summary, problems: list[Problem], review: dict[str, Any], **context: Any
     ) -> Bundle:
         file = f"{self.folder.rpartition('/')[2]}.xlsx"
-        problems = list(dict.fromkeys(problems))
-        views = list(self.views.values())
-        status = overall_status(self.documents) if self.is_whole else REFUSED
+        problems, views = list(dict.fromkeys(problems)), list(self.views.values())
+        title, is_whole = summary.title, self.book.is_accepted
         review = review | {
             "format": review_file.FORMAT,
             "page": self.folder,
             "study": self.loaded[-1].study if self.loaded else "",
             "title": title,
             "worded_by": f"yamaa-docs {__version__}",
-            "digests": {d.domain: d.dataset.digest for d in self.documents}
-            if self.is_whole
-            else {},
+            "digests": {d.domain: d.dataset.digest for d in self.documents} if is_whole else {},
             "discussions": self.links.github and f"{self.links.github}/discussions",
             "category": self.options.discussion_category,
         }
@@ -83,8 +82,8 @@ class PageParts:
             context.pop("search", "") + search_html(views),
             links=self.links,
             help=self.links.page(HELP_PAGE),
-            workbook=file if self.is_whole else None,
-            status=status,
+            workbook=file if is_whole else None,
+            status=summary.status,
             views=views,
             input_changes=[(d.domain, plain(w)) for d in self.documents for w in d.input_changes],
             spec_decisions=[
@@ -97,20 +96,8 @@ class PageParts:
             giscus=self._giscus(),
             **context,
         )
-        main = self.documents[-1].dataset if self.documents else None
-        return Bundle(
-            [page],
-            {f"{self.folder}/{file}": page_workbook(self.documents)} if self.is_whole else {},
-            problems,
-            {
-                "folder": self.folder,
-                "title": title,
-                "model": main.model if main else None,
-                "domain": self.loaded[-1].domain if self.loaded else "",
-                "status": status,
-                "datasets": [dataset_summary(o, self.views) for o in self.opened],
-            },
-        )
+        files = {f"{self.folder}/{file}": workbook(*of_page(self.book))} if is_whole else {}
+        return Bundle([page], files, problems, summary)
 
     def _giscus(self) -> dict[str, str] | None:
         github, options = self.links.github, self.options
@@ -126,25 +113,24 @@ class PageParts:
         }
 
 
-def dataset_bundle(
-    unit: Unit,
-    member: Member,
-    folder: str,
-    study: str | None,
-    lineage: list[LineageView],
-    options: Options,
-) -> Bundle:
-    parts = PageParts(unit, [open_document(member, unit.root, options)], folder, options)
-    dataset = parts.loaded[0].dataset
-    title = parts.loaded[0].domain + (f": {dataset.label}" if dataset and dataset.label else "")
-    bundle = parts.bundle(
-        title,
-        parts.opened[0].problems,
-        {},
-        study=study,
-        unit=unit,
-        dataset=dataset,
-        lineage=lineage,
+def dataset_bundle(book: Book, folder: str, study: str, lineage: list[LineageView]) -> Bundle:
+    parts, (loaded,) = PageParts(book, folder), book.loaded
+    dataset = loaded.dataset
+    summary = parts.summary(
+        loaded.domain + (f": {dataset.label}" if dataset and dataset.label else "")
     )
-    bundle.summary["study"] = study
-    return bundle
+    summary.study = study
+    context = {"study": study, "unit": book.unit, "dataset": dataset, "lineage": lineage}
+    return parts.bundle(summary, book.problems, {}, **context)
+
+
+def fault_bundle(book: Book, folder: str, study: str) -> Bundle:
+    """It words nothing, so that it can be drawn whatever failed."""
+    datasets = [DatasetSummary(document.domain, STOPPED) for document in book.documents]
+    domain, links = datasets[-1].domain if datasets else "", Links(book.options, folder)
+    title = folder if book.unit.benchmark else domain or folder
+    faults = [fault.shown(book.unit.root) for fault in book.faults]
+    page = make_page(folder, title, "fault.html", links=links, faults=faults)
+    return Bundle(
+        [page], {}, book.faults, Summary(folder, title, None, domain, STOPPED, datasets, study)
+    )

@@ -9,31 +9,49 @@ import os
 from collections.abc import Callable
 from dataclasses import dataclass, field, replace
 from pathlib import Path
-from typing import Any, NamedTuple
+from typing import NamedTuple
 
-from yamaa_docs.book.document import Dossier, gather, open_unit
-from yamaa_docs.formats.xlsx.study_workbook import p21_file, p21_workbooks, review_workbook
+from yamaa_docs.benchmarks.samples import Samples
+from yamaa_docs.benchmarks.verify import load_and_verify
+from yamaa_docs.book.books import Book
+from yamaa_docs.book.gathering import gather, load_all
+from yamaa_docs.formats.table import FORMATS, p21_file
 from yamaa_docs.options import Options
 from yamaa_docs.site.benchmark_page import benchmark_bundle
+from yamaa_docs.site.catalogue import pages_of
 from yamaa_docs.site.companions import companion_files
-from yamaa_docs.site.dataset_page import dataset_bundle
-from yamaa_docs.site.listing_pages import listing_pages, pagers
+from yamaa_docs.site.dataset_page import LineageView, dataset_bundle, fault_bundle
+from yamaa_docs.site.listing_pages import Listing, in_reading_order, pagers
 from yamaa_docs.site.page import ASSETS, Bundle, Page
 from yamaa_docs.site.study_pages import Study
-from yamaa_docs.spec.load import Loaded
-from yamaa_docs.spec.project import read_project
 from yamaa_docs.spec.references import dependencies, from_disk
-from yamaa_docs.support.cache import Cache, key_of
+from yamaa_docs.support.cache import key_of
+from yamaa_docs.support.faults import Fault, contained
 from yamaa_docs.support.files import content_hash
 from yamaa_docs.support.problems import Problem
 from yamaa_docs.support.workers import run_all
 
 STYLES, SCRIPT = "assets/yamaa-docs.css", "assets/yamaa-docs.js"
+# They share one scope, and the last starts the others.
+_SCRIPT_PARTS = ("tabs", "trace", "review", "page")
 
 
 class Job(NamedTuple):
+    """`work` asks the engine all that it needs to, and only then has the book drawn."""
+
     key: str
-    make: Callable[[], Bundle]
+    book: Book
+    work: Callable[[Book], Bundle]
+
+    def run(self) -> Bundle:
+        book = self.book.fresh()
+        bundle = book.attempt(self.work)
+        is_sound = not (
+            book.faults or any(p.loaded.fault for d in book.accepted for p in d.producers)
+        )
+        if bundle.is_repeatable and is_sound:
+            book.options.store.put(self.key, bundle)
+        return bundle
 
 
 @dataclass
@@ -45,149 +63,128 @@ class Site:
     files: dict[str, bytes] = field(default_factory=dict)
     later: dict[str, Callable[[], Bundle]] = field(default_factory=dict)
     problems: list[Problem] = field(default_factory=list)
-    dossiers: list[Dossier] = field(default_factory=list)
+    books: list[Book] = field(default_factory=list)
 
     def read_files(self) -> set[Path]:
         """Every spec file that the site was made from, wherever it lies."""
-        entries = (member.entry for dossier in self.dossiers for member in dossier.members)
+        entries = (document.entry for book in self.books for document in book.documents)
         return {path for e in entries for path in dependencies(e.path, e.project, from_disk)}
 
 
 def build_site(options: Options, study_workbooks_later: bool = False) -> Site:
     """A study's workbooks need all of it, so `mkdocs serve` makes them only when asked for."""
-    dossiers, problems = gather(options)
-    site = Site(problems=problems, dossiers=dossiers)
-    # What only chooses the sources, or the means of building, changes no page.
-    settled = replace(options, sources=(), exclude=(), jobs=0)
-    studies = {d.unit.name: (d, _study(d, options)) for d in dossiers if d.unit.is_study}
-    whole = {name: _workbooks_job(d, settled) for name, (d, s) in studies.items() if _is_whole(s)}
+    books, problems = gather(options)
+    site = Site(problems=problems, books=books)
+    studies = {book.unit.name: _study(book.fresh()) for book in books if book.unit.is_study}
+    whole = {
+        name: _job(study.book, _workbooks, also=content_hash(study.unit.path))
+        for name, study in studies.items()
+        if study.unit.whole and study.book.accepted == study.book.documents
+    }
     jobs = {} if study_workbooks_later else dict(whole)
-    for dossier in dossiers:
-        if dossier.unit.is_study:
-            jobs |= _member_jobs(*studies[dossier.unit.name], settled)
-        else:
-            jobs[dossier.unit.name] = _page_job(dossier, settled)
-    bundles = dict(zip(jobs, _run(list(jobs.values()), options), strict=True))
-    summaries = [bundle.summary for bundle in bundles.values() if bundle.summary]
+    for book in books:
+        jobs |= _page_jobs(book, studies.get(book.unit.name))
+    found = {name: options.store.get(job.key, Bundle) for name, job in jobs.items()}
+    missed = [name for name in jobs if not found[name]]
+    made = run_all([jobs[name].run for name in missed], options.jobs, "Writing pages")
+    bundles: dict[str, Bundle] = found | dict(zip(missed, made, strict=True))
+    for name, study in studies.items():
+        bundles[name] = _study_bundle(site, study, bundles, whole.get(name))
     for bundle in bundles.values():
         site.pages += bundle.pages
         site.files |= bundle.files
         site.problems += bundle.problems
-    for name, (_, study) in studies.items():
-        _add_study(site, study, bundles, whole.get(name))
-    listed = [
-        {"folder": n, "title": s.title, "size": len(s.members)} for n, (_, s) in studies.items()
-    ]
-    site.pages += listing_pages(summaries, listed, options)
+    summaries = in_reading_order([bundle.summary for bundle in bundles.values() if bundle.summary])
+    listed = [(name, study.title, len(study.folders)) for name, study in studies.items()]
+    site.pages += pages_of(Listing(summaries, listed), options)
     site.pagers = pagers(summaries, options)
-    site.files |= {name: (ASSETS.parent / name).read_bytes() for name in (STYLES, SCRIPT)}
+    script = b"".join((ASSETS / "script" / f"{part}.js").read_bytes() for part in _SCRIPT_PARTS)
+    site.files[STYLES] = (ASSETS.parent / STYLES).read_bytes()
+    site.files[SCRIPT] = b'(() => {\n"use strict";\n%s})();\n' % script
     site.problems = list(dict.fromkeys(site.problems))
     options.store.prune()
     return site
 
 
-def _study_workbooks(dossier: Dossier, options: Options) -> Bundle:
-    """For a study whose members all load. The project as a whole may still be refused."""
-    unit = dossier.unit
-    opened = open_unit(dossier, options, as_whole=True)
-    if not opened.is_accepted:
-        return Bundle(problems=opened.refusals)
-    documents, project = opened.documents, read_project(unit.path)
-    files = {f"{unit.name}.xlsx": review_workbook(documents, project)} if documents else {}
-    files |= p21_workbooks(unit.name, documents, project)
-    return Bundle(files={f"{unit.name}/{name}": content for name, content in files.items()})
+def _job(book: Book, work: Callable[..., Bundle], *given: object, also: object = None) -> Job:
+    # What only chooses the sources, or the means of building, changes no page.
+    settled = replace(book.options, sources=(), exclude=(), jobs=0)
+    key = key_of(work.__name__, book, given, settled, also)
+    return Job(key, book.fresh(), functools.partial(work, *given))
 
 
-def _run(jobs: list[Job], options: Options) -> list[Bundle]:
-    cache = options.store
-    found = [cache.get(job.key) for job in jobs]
-    pending = [
-        functools.partial(_make, job, cache)
-        for job, hit in zip(jobs, found, strict=True)
-        if not hit
-    ]
-    made = iter(run_all(pending, options.jobs, "Writing pages"))
-    return [Bundle.unpacked(*(hit or next(made))) for hit in found]
-
-
-def _make(job: Job, cache: Cache) -> tuple[Any, bytes]:
-    bundle = job.make()
-    packed = bundle.packed()
-    if bundle.is_repeatable:
-        cache.put(job.key, *packed)
-    return packed
-
-
-def _page_job(dossier: Dossier, options: Options) -> Job:
-    unit = dossier.unit
+def _page_jobs(book: Book, study: Study | None) -> dict[str, Job]:
+    unit = book.unit
+    if study:
+        return {
+            folder: _job(study.book.only(document), _dataset, folder, study.title, views)
+            for document, folder, views in zip(
+                study.book.documents, study.folders, study.views, strict=True
+            )
+        }
     if not unit.benchmark:
-        make = functools.partial(
-            dataset_bundle, unit, dossier.members[0], unit.name, None, [], options
-        )
-        return Job(key_of(dossier, options), make)
-    # The dossier names the files that git ignores, which may be large and are never read.
+        return {unit.name: _job(book, _dataset, unit.name, "", [])}
+    # The unit names the files that git ignores, which may be large and are never read.
     files = [path for path in unit.benchmark.files if path not in unit.benchmark.ignored]
-    files += companion_files(unit, options).values()
-    contents = [
-        (str(path), content_hash(path), path.is_symlink() and os.path.realpath(path))
-        for path in files
-    ]
-    return Job(
-        key_of(dossier, options, contents), functools.partial(benchmark_bundle, dossier, options)
-    )
+    files += companion_files(unit, book.options).values()
+    contents = [(str(p), content_hash(p), p.is_symlink() and os.path.realpath(p)) for p in files]
+    return {unit.name: _job(book, _benchmark, also=contents)}
 
 
-def _study(dossier: Dossier, options: Options) -> Study:
+def _dataset(folder: str, study: str, lineage: list[LineageView], book: Book) -> Bundle:
+    if book.settle().faults:
+        return fault_bundle(book, folder, study)
+    return dataset_bundle(book, folder, study, lineage)
+
+
+def _benchmark(book: Book) -> Bundle:
+    benchmark, options = book.unit.benchmark, book.options
+    assert benchmark
+    if book.of_whole:
+        return fault_bundle(book, book.unit.name, "")
+    loaded, verification = load_and_verify(benchmark, options.store, options.run_project_code)
+    for document, one in zip(book.documents, loaded, strict=True):
+        document.loaded = one
+    return benchmark_bundle(book.settle(), verification, Samples(benchmark, loaded))
+
+
+def _workbooks(book: Book) -> Bundle:
+    """For a study whose members all load. The project as a whole may still be refused."""
+    if book.faults or not book.read(as_whole=True).settle().is_accepted:
+        return Bundle(problems=book.faults or book.of_whole)
+    files = FORMATS["xlsx"].draw(book) | FORMATS["p21"].draw(book)
+    return Bundle(files={f"{book.unit.name}/{name}": content for name, content in files.items()})
+
+
+def _study(book: Book) -> Study:
     """Lineage needs every member, so they are loaded before any page is made."""
-    stored = [options.store.get(member.content) for member in dossier.members]
-    pending = [
-        functools.partial(m.load, options)
-        for m, hit in zip(dossier.members, stored, strict=True)
-        if not hit
-    ]
-    fresh = iter(run_all(pending, options.jobs, f"Reading {dossier.unit.name}"))
-    members = [
-        Loaded.stored_as(m.entry, hit[0]) if hit else next(fresh)
-        for m, hit in zip(dossier.members, stored, strict=True)
-    ]
-    return Study(dossier.unit, members, options)
+    keys = {document.entry: document.content for document in book.documents}
+    loaded = load_all(keys, book.options, f"Reading {book.unit.name}")
+    for document in book.documents:
+        document.loaded = loaded[document.entry]
+    return book.attempt(Study)
 
 
-def _is_whole(study: Study) -> bool:
-    return study.unit.whole and all(member.dataset for member in study.members)
-
-
-def _member_jobs(dossier: Dossier, study: Study, options: Options) -> dict[str, Job]:
-    jobs = {}
-    for member, loaded, folder in zip(dossier.members, study.members, study.folders, strict=True):
-        given = (
-            replace(dossier.unit, entries=()),
-            member,
-            folder,
-            study.title,
-            study.lineage_views(loaded, folder),
-            options,
-        )
-        jobs[folder] = Job(key_of(given), functools.partial(dataset_bundle, *given))
-    return jobs
-
-
-def _workbooks_job(dossier: Dossier, options: Options) -> Job:
-    key = key_of("workbooks", dossier, options, content_hash(dossier.unit.path))
-    return Job(key, functools.partial(_study_workbooks, dossier, options))
-
-
-def _add_study(site: Site, study: Study, bundles: dict[str, Bundle], workbooks: Job | None) -> None:
-    name = study.unit.name
-    problems = [problem for member in study.members for problem in member.problems]
-    downloads = []
-    if name in bundles:
-        problems += bundles[name].problems
-        downloads = [path.removeprefix(f"{name}/") for path in bundles[name].files]
-    elif workbooks and study.members:
-        models = dict.fromkeys(dataset.model for dataset in study.lineage.datasets.values())
-        downloads = [f"{name}.xlsx", *(p21_file(name, model) for model in models)]
-        make = functools.cache(workbooks.make)
-        site.later |= {f"{name}/{file}": make for file in downloads}
-    summaries = [bundles[folder].summary for folder in study.folders]
-    site.pages += study.pages(summaries, downloads, list(dict.fromkeys(problems)))
+def _study_bundle(
+    site: Site, study: Study, bundles: dict[str, Bundle], whole: Job | None
+) -> Bundle:
+    """Its own pages, and its workbooks unless a member's page met a fault."""
+    name, book, bundle = study.unit.name, study.book, bundles.pop(study.unit.name, None)
+    is_later, bundle = bundle is None, bundle or Bundle()
+    members = [bundles[folder] for folder in study.folders]
+    faults = [p for member in members for p in member.problems if isinstance(p, Fault)]
+    refusals = [problem for loaded in book.loaded for problem in loaded.problems]
+    study.problems = list(dict.fromkeys([*refusals, *faults, *bundle.problems]))
+    study.summaries = [member.summary for member in members if member.summary]
+    if study.problems:
+        bundle.files = {}
+    elif whole and book.documents:
+        models = dict.fromkeys(document.dataset.model for document in book.documents)
+        study.downloads = {f"{name}.xlsx": "Download the review workbook"}
+        study.downloads |= {p21_file(name, m): f"Pinnacle 21 spec, {m}" for m in models}
+        later = [f"{name}/{file}" for file in study.downloads if is_later]
+        site.later |= dict.fromkeys(later, functools.cache(whole.run))
+    pages = contained(study.unit.path, lambda: pages_of(study, book.options, name, study.title))
+    if isinstance(pages, Fault):
+        return fault_bundle(replace(book, documents=[], of_whole=[pages]), name, "")
+    return replace(bundle, pages=pages)

@@ -4,7 +4,7 @@ import functools
 import zlib
 from dataclasses import dataclass, field
 from pathlib import Path
-from typing import Any, NamedTuple, Self
+from typing import Any, NamedTuple
 
 from yamaa_docs.spec.subjects import Kind, Subject
 from yamaa_docs.support.problems import Problem
@@ -29,37 +29,45 @@ class Page(NamedTuple):
         return zlib.decompress(self.packed_body).decode()
 
 
+class DatasetSummary(NamedTuple):
+    """`decisions` say whether each counts. A refused spec has no `readiness`."""
+
+    domain: str
+    status: str
+    version: str = ""
+    decisions: tuple[tuple[str, bool], ...] = ()
+    input_changes: tuple[str, ...] = ()
+    readiness: tuple[str, ...] = ()
+    prefix: str = ""
+
+
+@dataclass
+class Summary:
+    """What the pages that list a page say of it. Only a benchmark has the fields after `study`."""
+
+    folder: str
+    title: str
+    model: str | None
+    domain: str
+    status: str
+    datasets: list[DatasetSummary]
+    study: str = ""
+    lifecycle: str = ""
+    verification: str = ""
+    review: str = ""
+    review_decisions: tuple[tuple[str, bool], ...] = ()
+    is_negative: bool = False
+
+
 @dataclass
 class Bundle:
-    """What one job makes. `summary` is plain data for the pages that list it."""
+    """What one job makes."""
 
     pages: list[Page] = field(default_factory=list)
     files: dict[str, bytes] = field(default_factory=dict)
     problems: list[Problem] = field(default_factory=list)
-    summary: dict[str, Any] = field(default_factory=dict)
+    summary: Summary | None = None
     is_repeatable: bool = True
-
-    def packed(self) -> tuple[Any, bytes]:
-        blobs = [*(page.packed_body for page in self.pages), *self.files.values()]
-        about = [[page[:3] for page in self.pages], list(self.files), self.problems, self.summary]
-        return [*about, list(map(len, blobs))], b"".join(blobs)
-
-    @classmethod
-    def unpacked(cls, value: Any, tail: bytes) -> Self:
-        pages, names, problems, summary, sizes = value
-        blobs, start = [], 0
-        for size in sizes:
-            blobs.append(tail[start : start + size])
-            start += size
-        return cls(
-            [
-                Page(folder, text, search, blob)
-                for (folder, text, search), blob in zip(pages, blobs, strict=False)
-            ],
-            dict(zip(names, blobs[len(pages) :], strict=True)),
-            [Problem(*problem) for problem in problems],
-            summary,
-        )
 
 
 def make_page(folder: str, title: str, template: str, search: str = "", **context: Any) -> Page:

@@ -1,139 +1,53 @@
-"""A benchmark's inputs and expected output as tables, tied together by subject and by lineage."""
+"""A benchmark's data as tables, tied together by subject and by lineage."""
 
 import re
-from dataclasses import dataclass, field
-from pathlib import Path
 
 from markupsafe import Markup
 
-from yamaa_docs.benchmarks.folder import Benchmark
-from yamaa_docs.benchmarks.tables import TABLE_SUFFIXES, Cells, Table, read_table
-from yamaa_docs.benchmarks.verify import expected_file
+from yamaa_docs.benchmarks.samples import Sample, Samples
+from yamaa_docs.benchmarks.tables import Cells
 from yamaa_docs.formats.html import anchor, escape
 from yamaa_docs.spec.analysis.names import key_pairs
-from yamaa_docs.spec.analysis.reads import Reads, copied_name
-from yamaa_docs.spec.lineage import Lineage, Node
-from yamaa_docs.spec.load import Loaded
-from yamaa_docs.spec.model import Data, Dataset
-from yamaa_docs.spec.parser import Ref
+from yamaa_docs.spec.analysis.reads import reads_of
+from yamaa_docs.spec.copies import is_carried_over
+from yamaa_docs.spec.lineage import Node
+from yamaa_docs.spec.model import Dataset
 from yamaa_docs.spec.subjects import Kind, Subject
-from yamaa_docs.support.problems import InputError, Problem
 
-MOST_ROWS, LONGEST_VALUE = 100, 2000
-SUBJECT = "USUBJID"
-
-
-@dataclass
-class Preview:
-    """`owner` is the dataset that an expected file holds, or the raw file's name in lineage."""
-
-    path: Path
-    name: str
-    owner: Node | None = None
-    table: Table | None = None
-    note: str = ""
-    html: Markup = field(default_factory=Markup)
+LONGEST_VALUE, SUBJECT = 2000, "USUBJID"
 
 
 class Previews:
-    def __init__(
-        self, benchmark: Benchmark, members: list[Loaded], prefixes: dict[str, str]
-    ) -> None:
-        self.benchmark, self.members, self.prefixes = benchmark, members, prefixes
-        self.lineage = Lineage(members)
-        self.problems: list[Problem] = []
-        self.inputs, self.expected = self._read_inputs(), self._read_expected()
-        self._shown = [p for p in (*self.inputs, *self.expected) if p.table]
+    def __init__(self, samples: Samples, prefixes: dict[str, str]) -> None:
+        self.lineage, self.prefixes = samples.lineage, prefixes
+        self.inputs, self.expected = samples.inputs, samples.expected
+        shown = [sample for sample in (*self.inputs, *self.expected) if sample.table]
         self._places = {
-            preview.owner._replace(name=name): f"{number}.{index}"
-            for number, preview in enumerate(self._shown)
-            if preview.owner and preview.table
-            for index, name in enumerate(preview.table.columns)
+            sample.owner._replace(name=name): f"{number}.{index}"
+            for number, sample in enumerate(shown)
+            if sample.owner and sample.table
+            for index, name in enumerate(sample.table.columns)
         }
         self.subjects = self._subjects_in(self.expected) or self._subjects_in(self.inputs)
-        for number, preview in enumerate(self._shown):
-            preview.html = self._html(number, preview)
+        self.html = {sample: self._html(number, sample) for number, sample in enumerate(shown)}
 
-    def _read_inputs(self) -> list[Preview]:
-        files = self.benchmark.input_files(self.members)
-        owners: dict[Path, tuple[Node | None, Data]] = {path: (None, {}) for path in files}
-        for member in self.members:
-            for name, path in member.files("input_data").items():
-                if member.dataset and path in owners:
-                    feed = self.lineage.feeds[member.domain, name]
-                    owners[path] = feed, member.dataset.inputs[name].fields
-        previews = []
-        for path, (owner, declared) in owners.items():
-            used = (
-                n.name
-                for n in self.lineage.uses
-                if owner == n._replace(name="") and n.name.isidentifier()
-            )
-            fields = [name for name in used if name != declared.get("ordinal")]
-            previews.append(self._preview(path, owner, fields, declared))
-        read = filter(self.benchmark.holds, self.benchmark.files_read(self.members))
-        rest = [*read, *self.benchmark.held_in("input")]
-        return previews + self._named(rest, files, "is read by no spec")
-
-    def _read_expected(self) -> list[Preview]:
-        made = {expected_file(self.benchmark, member): member for member in self.members}
-        previews = []
-        files = list(dict.fromkeys([*filter(None, made), *self.benchmark.files_in("expected")]))
-        for path in files:
-            dataset = made[path].dataset if path in made else None
-            if path != self.benchmark.expected_error:
-                owner = Node(dataset.domain, "") if dataset else None
-                previews.append(
-                    self._preview(path, owner, dataset.output["columns"] if dataset else [], {})
-                )
-        rest = self.benchmark.held_in("expected")
-        return previews + self._named(rest, files, "is the output of no spec")
-
-    def _named(self, paths: list[Path], shown: list[Path], otherwise: str) -> list[Preview]:
-        """The files that are not shown, each with the reason."""
-        return [
-            Preview(
-                path,
-                path.relative_to(self.benchmark.folder).as_posix(),
-                note=f"Not shown: this file {self.benchmark.why_withheld(path) or otherwise}.",
-            )
-            for path in dict.fromkeys(paths)
-            if path not in shown
-        ]
-
-    def _preview(
-        self, path: Path, owner: Node | None, fields: list[str], declared: Data
-    ) -> Preview:
-        preview = Preview(path, path.relative_to(self.benchmark.folder).as_posix(), owner)
-        suffix = path.suffix.lower()
-        is_readable = suffix == ".csv" or (suffix in TABLE_SUFFIXES and (fields or owner))
-        try:
-            if is_readable:
-                preview.table = read_table(path, MOST_ROWS, fields, declared)
-            else:
-                preview.note = "This file is not shown as a table."
-        except InputError as error:
-            preview.note = f"Not shown: {error.problem.message}"
-            self.problems.append(error.problem)
-        return preview
-
-    def _subjects_in(self, previews: list[Preview]) -> list[str]:
+    def _subjects_in(self, samples: list[Sample]) -> list[str]:
         found = (
             row[table.columns.index(SUBJECT)]
-            for table in (preview.table for preview in previews)
+            for table in (sample.table for sample in samples)
             if table and SUBJECT in table.columns
             for row in table.rows
         )
         return sorted(set(filter(None, found)))
 
-    def _subject_columns(self, preview: Preview, columns: list[str]) -> list[int]:
+    def _subject_columns(self, sample: Sample, columns: list[str]) -> list[int]:
         """The columns that the subject's ID is made of, or is matched with."""
         parts = [
             n
             for domain in self.lineage.datasets
             for n in self.lineage.made_from(Node(domain, SUBJECT))
         ]
-        own = [node.name for node in parts if node._replace(name="") == preview.owner and node.raw]
+        own = [node.name for node in parts if node._replace(name="") == sample.owner and node.raw]
         matched = [
             name
             for dataset in self.lineage.datasets.values()
@@ -163,20 +77,21 @@ class Previews:
                 return found[0]
         return None
 
-    def _html(self, number: int, preview: Preview) -> Markup:
-        assert preview.table
-        columns, owner = preview.table.columns, preview.owner
+    def _html(self, number: int, sample: Sample) -> Markup:
+        assert sample.table
+        columns, owner = sample.table.columns, sample.owner
         dataset = self.lineage.datasets[owner.dataset] if owner and not owner.raw else None
-        derived = _derived(dataset) if dataset else set()
+        written = dataset.output["columns"] if dataset else []
+        derived = {n for n in written if dataset and not is_carried_over(n, reads_of(dataset))}
         groups = "".join(
             '<col class="yd-derived">' if name in derived else "<col>" for name in columns
         )
         head = "".join(self._heading(name, dataset, name in derived) for name in columns)
-        telling = self._subject_columns(preview, columns)
-        keys = [tuple(row[index] for index in telling) for row in preview.table.rows]
+        telling = self._subject_columns(sample, columns)
+        keys = [tuple(row[index] for index in telling) for row in sample.table.rows]
         subjects = {key: self._subject_of(key) for key in set(keys)}
         body = "".join(
-            _row(row, subjects[key]) for row, key in zip(preview.table.rows, keys, strict=True)
+            _row(row, subjects[key]) for row, key in zip(sample.table.rows, keys, strict=True)
         )
         return Markup(
             f'<table class="yd-table yd-data" data-table="{number}"><colgroup>{groups}</colgroup>'
@@ -192,23 +107,6 @@ class Previews:
         mark = '<span class="yd-mark" title="Derived">ƒ</span>' if is_derived else ""
         link = f'<a href="#{target}">{escape(name)}</a>'
         return f'<th scope="col" data-from="{places}">{link}{mark}</th>'
-
-
-def _derived(dataset: Dataset) -> set[str]:
-    """Every variable that is not a plain copy of an input's field of the same name."""
-    reads = Reads(dataset)
-
-    def is_copy(name: str, ref: Ref | None) -> bool:
-        lookup = dataset.lookups.get(ref.dataset or "") if ref else None
-        return bool(
-            ref and ref.dataset and ref.name == name and not (lookup and name in lookup.derivations)
-        )
-
-    return {
-        name
-        for name in dataset.output["columns"]
-        if not all(is_copy(name, copied_name(placed)) for placed in reads.placed(name))
-    }
 
 
 def _row(cells: Cells, subject: str | None) -> str:

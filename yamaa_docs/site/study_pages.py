@@ -5,16 +5,15 @@ from typing import Any
 
 from markupsafe import Markup
 
+from yamaa_docs.book.books import Book
 from yamaa_docs.book.codelists import add_codelist, codelist_users, empty_sheet
 from yamaa_docs.book.variables import type_words
 from yamaa_docs.formats.html import anchor, lineage_anchor, sheet_html
-from yamaa_docs.options import Options
 from yamaa_docs.prose.derivations import TYPE_NAMES
 from yamaa_docs.site.dataset_page import LineageView
 from yamaa_docs.site.graph import dataset_map, variable_graph
-from yamaa_docs.site.links import CODELISTS_PAGE, READINESS_PAGE, VARIABLES_PAGE, Links
-from yamaa_docs.site.page import Page, make_page
-from yamaa_docs.sources.discover import Unit
+from yamaa_docs.site.links import CODELISTS_PAGE, VARIABLES_PAGE, Links
+from yamaa_docs.site.page import Summary
 from yamaa_docs.spec.analysis.names import RECORDS
 from yamaa_docs.spec.lineage import Lineage, Link, Node
 from yamaa_docs.spec.load import Loaded
@@ -25,20 +24,26 @@ from yamaa_docs.support.problems import Problem
 
 
 class Study:
-    def __init__(self, unit: Unit, members: list[Loaded], options: Options) -> None:
-        self.unit, self.members, self.options = unit, members, options
+    """`summaries`, `downloads` (a label by file) and `problems` come once its jobs have run."""
+
+    def __init__(self, book: Book) -> None:
+        self.book, self.unit, self.options, unit = book, book.unit, book.options, book.unit
+        self.summaries: list[Summary] = []
+        self.downloads: dict[str, str] = {}
+        self.problems: list[Problem] = []
         self.project = read_project(unit.path)
         self.title = self.project.title
         self.folders: list[str] = []
         self.folder_of: dict[str, str] = {}
         linked = []
-        for number, member in enumerate(members, 1):
+        for number, member in enumerate(book.loaded, 1):
             folder = f"{unit.name}/{slug(member.domain).lower()}"
             self.folders.append(f"{folder}-{number}" if folder in self.folders else folder)
             if member.domain not in self.folder_of:
                 self.folder_of[member.domain] = self.folders[-1]
                 linked.append(member)
         self.lineage = Lineage(linked)
+        self.views = list(map(self._lineage_views, book.loaded, self.folders))
 
     def address(self, node: Node, links: Links) -> str | None:
         """A variable's lineage; for a raw field, the input that it is read from."""
@@ -54,7 +59,7 @@ class Study:
             self.folder_of[node.dataset], lineage_anchor(node.name) if is_known else ""
         )
 
-    def lineage_views(self, member: Loaded, folder: str) -> list[LineageView]:
+    def _lineage_views(self, member: Loaded, folder: str) -> list[LineageView]:
         dataset, lineage, links = member.dataset, self.lineage, Links(self.options, folder)
         if dataset is None or lineage.datasets.get(member.domain) is not dataset:
             return []
@@ -98,83 +103,55 @@ class Study:
             found.append({"node": copy, "text": text, "href": self.address(copy, links)})
         return found
 
-    def pages(
-        self, summaries: list[dict[str, Any]], downloads: list[str], problems: list[Problem]
-    ) -> list[Page]:
-        links = Links(self.options, self.unit.name)
-        models = dict.fromkeys(self.project.members.values())
-        rows = [
-            {"summary": summary, "dataset": member.dataset, "href": links.page(folder)}
-            for summary, member, folder in zip(summaries, self.members, self.folders, strict=True)
-        ]
-        codelists = self._codelists_page()
-        overview = make_page(
-            self.unit.name,
-            self.title,
-            "study.html",
-            links=links,
-            study=self.project.study,
-            standards=[standard for model in models for standard in self.project.standards(model)],
-            rows=rows,
-            downloads=downloads,
-            is_cut=not self.unit.whole,
-            problems=[problem.shown(self.unit.root) for problem in problems],
-            graph=dataset_map(self.lineage, lambda node: self.address(node, links))
-            if self.lineage.datasets
-            else None,
-            mismatches=self.mismatches(links),
-            codelists=codelists and links.page(codelists.folder),
-            variables=links.page(f"{self.unit.name}/{VARIABLES_PAGE}"),
-            readiness=links.page(READINESS_PAGE),
-            edit=links.edit(self.unit.path),
-        )
-        return [overview, self._variables_page(), *filter(None, [codelists])]
+    @property
+    def has_codelists(self) -> bool:
+        return bool(self.lineage.datasets and self.project.fields.get("codelists"))
 
-    def _variables_page(self) -> Page:
-        folder = f"{self.unit.name}/{VARIABLES_PAGE}"
-        links = Links(self.options, folder)
-        rows = [
-            (column, domain, type_words(column, dataset), links.page(self.folder_of[domain]))
-            for domain, dataset in self.lineage.datasets.items()
-            for column in dataset.output_columns
-        ]
-        rows.sort(key=lambda row: row[0].name)
-        return make_page(
-            folder, f"{self.title}: variables", "variables.html", **self._crumbs(links), rows=rows
-        )
 
-    def _codelists_page(self) -> Page | None:
-        folder = f"{self.unit.name}/{CODELISTS_PAGE}"
-        links, datasets = Links(self.options, folder), self.lineage.datasets
-        if not datasets or not self.project.fields.get("codelists"):
-            return None
-        users: dict[str, list[tuple[str, str]]] = defaultdict(list)
-        for domain, dataset in datasets.items():
-            for name, variables in codelist_users(dataset).items():
-                users[name] += (
-                    (
-                        f"{domain}.{v}",
-                        links.page(self.folder_of[domain], anchor(Subject(Kind.VARIABLE, v))),
-                    )
-                    for v in variables
-                )
-        lists = [
-            (codelist, users[name], _terms(codelist))
-            for name, codelist in self.project.codelists().items()
-        ]
-        return make_page(
-            folder, f"{self.title}: codelists", "codelists.html", **self._crumbs(links), lists=lists
-        )
+def overview(study: Study, links: Links) -> dict[str, Any]:
+    unit, project, lineage = study.unit, study.project, study.lineage
+    models = dict.fromkeys(project.members.values())
+    return {
+        "study": project.study,
+        "standards": [standard for model in models for standard in project.standards(model)],
+        "rows": zip(study.summaries, (one.dataset for one in study.book.loaded), strict=True),
+        "downloads": study.downloads,
+        "is_cut": not unit.whole,
+        "problems": [problem.shown(unit.root) for problem in study.problems],
+        "graph": lineage.datasets and dataset_map(lineage, lambda n: study.address(n, links)),
+        "mismatches": study.mismatches(links),
+        "codelists": study.has_codelists and links.page(f"{unit.name}/{CODELISTS_PAGE}"),
+        "variables": links.page(f"{unit.name}/{VARIABLES_PAGE}"),
+        "edit": links.edit(unit.path),
+    }
 
-    def _crumbs(self, links: Links) -> dict[str, Any]:
-        return {"links": links, "study": self.title, "unit": self.unit}
+
+def variables(study: Study, links: Links) -> dict[str, Any]:
+    rows = [
+        (column, domain, type_words(column, dataset), links.page(study.folder_of[domain]))
+        for domain, dataset in study.lineage.datasets.items()
+        for column in dataset.output_columns
+    ]
+    rows.sort(key=lambda row: row[0].name)
+    return {"study": study.title, "unit": study.unit, "rows": rows}
+
+
+def codelists(study: Study, links: Links) -> dict[str, Any] | None:
+    if not study.has_codelists:
+        return None
+    users: dict[str, list[tuple[str, str]]] = defaultdict(list)
+    for domain, dataset in study.lineage.datasets.items():
+        for name, names in codelist_users(dataset).items():
+            for variable in names:
+                href = links.page(study.folder_of[domain], anchor(Subject(Kind.VARIABLE, variable)))
+                users[name].append((f"{domain}.{variable}", href))
+    lists = [(one, users[name], _terms(one)) for name, one in study.project.codelists().items()]
+    return {"study": study.title, "unit": study.unit, "lists": lists}
 
 
 def _terms(codelist: dict[str, Any]) -> Markup:
+    """Its ID and name head the table, and so need no columns."""
     sheet = empty_sheet()
+    sheet.columns = [column for column in sheet.columns if column.id not in ("id", "name")]
     add_codelist(sheet, codelist, None)
-    for row in sheet.rows:
-        row.cells[:2] = (), ()
-    return sheet_html(
-        sheet.without_empty(*sheet.headers[:2], *sheet.headers[3:]), "", {}, lambda _: ""
-    )
+    return sheet_html(sheet.trimmed(), "", {}, lambda _: "")

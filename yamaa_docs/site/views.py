@@ -4,32 +4,27 @@ import os
 from collections import defaultdict
 from dataclasses import replace
 from pathlib import Path
-from typing import Any, NamedTuple
+from typing import NamedTuple
 
 from markupsafe import Markup
 
-from yamaa_docs.benchmarks.verify import REFUSED
 from yamaa_docs.book.document import Document
 from yamaa_docs.book.readiness import Readiness, readiness
 from yamaa_docs.book.revisions import decision_words, version_judged
 from yamaa_docs.book.sheet import Row, Sheet
 from yamaa_docs.formats.authored import code_html
 from yamaa_docs.formats.html import anchor, escape, phrase_html, sheet_html
-from yamaa_docs.formats.xlsx.workbook import PURPOSES
 from yamaa_docs.history.versions import Version
 from yamaa_docs.prose.phrase import plain
 from yamaa_docs.review.signoff import Standing
 from yamaa_docs.site.links import Links
+from yamaa_docs.site.page import DatasetSummary
 from yamaa_docs.spec.classify import kind_of
 from yamaa_docs.spec.load import Loaded
 from yamaa_docs.spec.subjects import Kind, Subject
 from yamaa_docs.support.counting import counted
 from yamaa_docs.support.files import is_inside, read_text
 from yamaa_docs.support.problems import InputError, Problem, relative
-
-# The sheet on which each kind of subject is defined.
-_HOMES = {"Dataset", "Mapping", "Row construction", "Working variables", "Lookups", "Codelists"}
-_CONVENTION = "dataset/Convention: "
 
 
 class FileView(NamedTuple):
@@ -122,7 +117,7 @@ class Sources:
 def definition_view(document: Document, prefix: str, sources: Sources) -> DefinitionView:
     defined: dict[Subject, Row] = {}
     for sheet in document.sheets:
-        for row in sheet.rows if sheet.name in _HOMES else ():
+        for row in sheet.rows if sheet.defines else ():
             if row.subject.kind != Kind.FIELD:
                 defined.setdefault(row.subject, row)
 
@@ -137,16 +132,11 @@ def definition_view(document: Document, prefix: str, sources: Sources) -> Defini
 
     def view(sheet: Sheet) -> SheetView:
         # Conventions are much the same on every page, so they are set apart to be folded away.
-        rows, conventions = [], []
-        for row in sheet.rows:
-            if row.key.startswith(_CONVENTION):
-                words = Markup(phrase_html(row.cells[1]))
-                conventions.append((row.key.removeprefix(_CONVENTION), words))
-            else:
-                rows.append(row)
+        rows = [row for row in sheet.rows if not row.aside]
+        conventions = [(r.aside, Markup(phrase_html(r.cells[-1]))) for r in sheet.rows if r.aside]
         html = sheet_html(replace(sheet, rows=rows), prefix, defined, source_link)
         identity = f"{prefix}sheet-{sheet.name.lower().replace(' ', '-')}"
-        return SheetView(identity, sheet.name, PURPOSES[sheet.name], html, conventions)
+        return SheetView(identity, sheet.name, sheet.purpose, html, conventions)
 
     return DefinitionView(
         document, prefix, list(map(view, document.sheets)), readiness(document.prose)
@@ -164,44 +154,24 @@ def search_html(views: list[DefinitionView]) -> str:
     )
 
 
-def dataset_summary(
-    opened: Document | Loaded, views: dict[Document, DefinitionView]
-) -> dict[str, Any]:
-    """What the listing pages say about a dataset."""
-    if not isinstance(opened, Document):
-        return {
-            "domain": opened.domain,
-            "status": REFUSED,
-            "version": "",
-            "decisions": [],
-            "input_changes": [],
-            "readiness": None,
-            "prefix": "",
-        }
-    view = views[opened]
-    return {
-        "domain": opened.domain,
-        "status": opened.standing.status,
-        "version": opened.version,
-        "decisions": decision_summaries(opened.standing, opened.versions),
-        "input_changes": list(map(plain, opened.input_changes)),
-        "readiness": [
-            *(part.counts for part in view.readiness.coverage),
-            " ".join(view.readiness.transport),
-        ],
-        "prefix": view.prefix,
-    }
+def dataset_summary(document: Document, view: DefinitionView | None) -> DatasetSummary:
+    if view is None:
+        return DatasetSummary(document.domain, document.status)
+    return DatasetSummary(
+        document.domain,
+        document.status,
+        document.version,
+        decision_summaries(document.standing, document.versions),
+        tuple(map(plain, document.input_changes)),
+        (*(part.counts for part in view.readiness.coverage), " ".join(view.readiness.transport)),
+        view.prefix,
+    )
 
 
-def decision_summaries(standing: Standing, versions: list[Version]) -> list[tuple[str, bool]]:
+def decision_summaries(standing: Standing, versions: list[Version]) -> tuple[tuple[str, bool], ...]:
     """Each reviewer's latest decision, and whether it counts towards the status."""
-    return [
-        (
-            decision_words(record, version_judged(record, standing, versions)),
-            record not in standing.lapsed,
-        )
-        for record in standing.latest
-    ]
+    judged = ((record, version_judged(record, standing, versions)) for record in standing.latest)
+    return tuple((decision_words(r, version), r not in standing.lapsed) for r, version in judged)
 
 
 def _roles(member: Loaded) -> dict[Path, str]:

@@ -6,11 +6,11 @@ from pathlib import PurePosixPath
 from typing import NamedTuple
 
 from yamaa_docs.spec.analysis.names import ORDER, RECORDS, Role
-from yamaa_docs.spec.analysis.reads import Reads, copied_name, reads_of
+from yamaa_docs.spec.analysis.reads import Reads, reads_of
 from yamaa_docs.spec.analysis.resolver import Read
+from yamaa_docs.spec.copies import copied
 from yamaa_docs.spec.load import Loaded
 from yamaa_docs.spec.model import Dataset
-from yamaa_docs.spec.parser import Ref
 
 _WHOLES = {RECORDS: "records", ORDER: "record order"}
 
@@ -106,12 +106,10 @@ class Lineage:
 
     def _mismatches(self, dataset: Dataset, reads: Reads) -> Iterator[Mismatch]:
         for column in dataset.output_columns:
-            copied = {copied_name(placed) for placed in reads.placed(column.name)}
-            match list(copied):
-                case [Ref(str(), name)] if name == column.name:
-                    values = [r for r in reads.of(column.name) if r.role == Role.VALUE]
-                case _:
-                    continue
+            name = column.name
+            if [(bool(r.dataset), r.name) for r in copied(name, reads)] != [(True, name)]:
+                continue
+            values = [read for read in reads.of(name) if read.role == Role.VALUE]
             # A lookup's own field of that name may be a constant, or be calculated.
             if [(bool(read.input), read.name) for read in values] != [(True, name)]:
                 continue

@@ -3,7 +3,7 @@
 import functools
 import hashlib
 import posixpath
-from dataclasses import dataclass
+from dataclasses import dataclass, field, replace
 from pathlib import Path
 from typing import Any, NamedTuple, Self
 
@@ -20,9 +20,10 @@ from yamaa_docs.spec.project import Project, read_project
 from yamaa_docs.spec.references import dependencies, from_disk, function_code, top_level
 from yamaa_docs.spec.remedies import problem_of
 from yamaa_docs.spec.shape import is_well_formed
-from yamaa_docs.spec.subjects import Kind, Subject
+from yamaa_docs.spec.subjects import Subject
 from yamaa_docs.spec.yamlfile import list_in, mapping_in, read_yaml
 from yamaa_docs.support.cache import Cache, key_of
+from yamaa_docs.support.faults import Fault, contained
 from yamaa_docs.support.files import is_inside
 from yamaa_docs.support.problems import InputError, Problem, relative
 
@@ -60,42 +61,29 @@ class Defined(NamedTuple):
 
 @dataclass(frozen=True)
 class Loaded:
-    """A spec that the engine accepts has a dataset; a refused one has issues."""
+    """A spec that the engine accepts has a dataset; a refused one has issues, or else a fault."""
 
     entry: Entry
     domain: str
-    dataset: Dataset | None
-    issues: list[engine.Issue]
-    layers: list[Path]
-    resources: list[Resource]
-    places: dict[Subject, Place]
+    definition: Definition | None = None
+    issues: list[engine.Issue] = field(default_factory=list)
+    layers: list[Path] = field(default_factory=list)
+    resources: list[Resource] = field(default_factory=list)
+    places: dict[Subject, Place] = field(default_factory=dict)
     first_digest: str = ""
     study: str = ""
+    fault: Fault | None = None
 
-    @classmethod
-    def stored_as(cls, entry: Entry, stored: dict[str, Any]) -> Self:
-        return cls(
-            entry,
-            stored["domain"],
-            Dataset(stored["definition"]) if stored["definition"] else None,
-            [engine.Issue(*issue) for issue in stored["issues"]],
-            [Path(layer) for layer in stored["layers"]],
-            [Resource(*resource) for resource in stored["resources"]],
-            {Subject(Kind(k), name): Place(*place) for (k, name), place in stored["places"]},
-            stored["first_digest"],
-            stored["study"],
-        )
+    @functools.cached_property
+    def dataset(self) -> Dataset | None:
+        return Dataset(self.definition) if self.definition else None
 
     @property
     def problems(self) -> list[Problem]:
-        return [problem_of(issue) for issue in self.issues]
+        return [self.fault] if self.fault else [problem_of(issue) for issue in self.issues]
 
-    @property
-    def spec_files(self) -> list[Path]:
-        """The layers, dictionaries, producers and project file behind the definition."""
-        roles = ("mapping_dictionary", "producer_schema")
-        named = [Path(r.path) for r in self.resources if r.role in roles]
-        return [*self.layers, *named, *filter(None, [self.entry.project])]
+    def stopped_by(self, fault: Fault) -> Self:
+        return replace(self, definition=None, fault=fault)
 
     def files(self, role: str) -> dict[str, Path]:
         return {r.name: Path(r.path) for r in self.resources if r.role == role}
@@ -122,14 +110,19 @@ def content_key(entry: Entry, root: Path | None = None) -> str:
 
 def load(entry: Entry, cache: Cache, key: str | None = None) -> Loaded:
     if cache.folder is None:
-        return Loaded.stored_as(entry, _read(entry))
-    return Loaded.stored_as(entry, cache.remember(key or content_key(entry), lambda: _read(entry)))
+        return _read(entry)
+    return cache.remember(key or content_key(entry), Loaded, lambda: _read(entry))
+
+
+def load_contained(entry: Entry, cache: Cache, key: str | None = None) -> Loaded:
+    done = contained(entry.path, lambda: load(entry, cache, key))
+    return Loaded(entry, _domain(entry, {}), fault=done) if isinstance(done, Fault) else done
 
 
 def load_unchecked(entry: Entry) -> Loaded | None:
     """For a caller that goes on to run the spec, which checks it too. None if it is malformed."""
-    stored = _read(entry, check=False)
-    return Loaded.stored_as(entry, stored) if is_well_formed(stored["definition"]) else None
+    loaded = _read(entry, check=False)
+    return loaded if is_well_formed(loaded.definition) else None
 
 
 def project_problems(path: Path) -> list[Problem]:
@@ -197,7 +190,7 @@ def _with_project(spec: dict[str, Any], entry: Entry) -> Definition:
     )
 
 
-def _read(entry: Entry, check: bool = True) -> dict[str, Any]:
+def _read(entry: Entry, check: bool = True) -> Loaded:
     defined, resolved = None, engine.Resolved({}, [str(entry.path)], [], {})
     issues: list[engine.Issue] = []
     try:
@@ -213,17 +206,15 @@ def _read(entry: Entry, check: bool = True) -> dict[str, Any]:
     except InputError as error:
         file, line, message, _ = error.problem
         issues = [engine.Issue("unreadable_file", "", "", [], file, line, message, {})]
-    domain = (resolved.spec or top_level(from_disk(entry.path) or b"")).get("domain")
-    return {
-        "domain": domain if isinstance(domain, str) else entry.path.stem,
-        "definition": defined and defined.definition,
-        "first_digest": defined.first_digest if defined else "",
-        "study": defined.study if defined else "",
-        "issues": issues,
-        "layers": resolved.layers,
-        "resources": _resources(resolved),
-        "places": list(find_places(resolved).items()) if defined else [],
-    }
+    definition, first, study = defined or (None, "", "")
+    layers, places = list(map(Path, resolved.layers)), find_places(resolved) if defined else {}
+    domain, resources = _domain(entry, resolved.spec), _resources(resolved)
+    return Loaded(entry, domain, definition, issues, layers, resources, places, first, study)
+
+
+def _domain(entry: Entry, spec: dict[str, Any]) -> str:
+    domain = (spec or top_level(from_disk(entry.path) or b"")).get("domain")
+    return domain if isinstance(domain, str) else entry.path.stem
 
 
 def _resources(resolved: engine.Resolved) -> list[Resource]:
@@ -275,21 +266,21 @@ def _settle_paths(spec: dict[str, Any], entry: Entry, resolved: engine.Resolved)
         fixed |= {r["location"]["path"] for r in layers if r["base_source"] in fixed}
     resources = {r["spec_path"]: r for r in resolved.resources}
     folder = relative(entry.path.parent, (entry.project or entry.path).parent)
-    for place, (holder, field) in path_fields(spec).items():
+    for place, (holder, name) in path_fields(spec).items():
         resource = resources.get(place, {})
         if is_absolute(resource.get("written", "")):
-            holder[field] = hidden_folder(holder[field])
+            holder[name] = hidden_folder(holder[name])
         elif resource.get("base_source") in fixed:
-            holder[field] = hidden_folder(resource["location"]["path"])
+            holder[name] = hidden_folder(resource["location"]["path"])
         else:
-            holder[field] = posixpath.normpath(f"{folder}/{holder[field]}")
+            holder[name] = posixpath.normpath(f"{folder}/{holder[name]}")
 
 
 def _link_producers(spec: dict[str, Any], contracts: Contracts) -> None:
     """Name each producer by its dataset, and take the types of the fields that this spec names."""
     named = fields_by_input(spec)
     for name, (domain, types) in contracts.items():
-        read = {field: kind for field, kind in types.items() if field in named[name]}
+        read = {one: kind for one, kind in types.items() if one in named[name]}
         spec["input"][name] |= {"schema": domain, "types": read}
 
 

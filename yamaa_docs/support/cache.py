@@ -1,10 +1,9 @@
-"""A store of plain data, keyed on the content of everything a result depends on."""
+"""A store of typed data, keyed on the content of everything a result depends on."""
 
 import contextlib
 import functools
 import hashlib
 import importlib.util
-import json
 import os
 import sys
 import zlib
@@ -12,6 +11,8 @@ from collections.abc import Callable
 from dataclasses import dataclass
 from pathlib import Path
 from typing import Any
+
+import msgspec
 
 from yamaa_docs.support.files import content_hash, files_under, write_whole
 
@@ -42,8 +43,8 @@ class Cache:
 
     folder: Path | None = None
 
-    def get(self, key: str) -> tuple[Any, bytes] | None:
-        """The JSON value and the bytes that were stored together."""
+    def get(self, key: str, kind: Any = Any) -> Any:
+        """The stored value as this type, or None."""
         if self.folder is None:
             return None
         path = self.folder / key
@@ -51,28 +52,26 @@ class Cache:
             stored = path.read_bytes()
             if stored[:4] != _checksum(key, stored[4:]):
                 return None
-            head, _, tail = stored[4:].partition(b"\n")
             with contextlib.suppress(OSError):
                 os.utime(path)
-            return json.loads(head), tail
-        except (OSError, ValueError):
+            return msgspec.msgpack.decode(stored[4:], type=kind, dec_hook=lambda to, text: to(text))
+        except (OSError, msgspec.DecodeError):
             return None
 
-    def put(self, key: str, value: Any, tail: bytes = b"") -> None:
+    def put(self, key: str, value: Any) -> None:
         if self.folder is None:
             return
-        body = json.dumps(value).encode() + b"\n" + tail
-        with contextlib.suppress(OSError):
+        # The format has no room for a lone surrogate or a number past 64 bits.
+        with contextlib.suppress(OSError, UnicodeEncodeError, OverflowError):
+            body = msgspec.msgpack.encode(value, enc_hook=os.fspath)
             if not (self.folder / ".gitignore").exists():
                 write_whole(self.folder / ".gitignore", b"*\n")
             write_whole(self.folder / key, _checksum(key, body) + body)
 
-    def remember(self, key: str, compute: Callable[[], Any]) -> Any:
-        """The stored JSON value, computed first if there is none."""
-        if stored := self.get(key):
-            return stored[0]
-        value = compute()
-        self.put(key, value)
+    def remember[T](self, key: str, kind: Any, compute: Callable[[], T]) -> T:
+        value: T | None = self.get(key, kind)
+        if value is None:
+            self.put(key, value := compute())
         return value
 
     def prune(self, limit: int = MAX_BYTES) -> None:

@@ -17,19 +17,8 @@ def redline_workbook(report: Report) -> bytes:
     for section in report.sections:
         domain, path = _text(section.domain), _text(section.path)
         if section.note:
-            lines.append(
-                Line(
-                    [
-                        domain,
-                        _text("Dataset"),
-                        _text(section.kind),
-                        [],
-                        _text(section.note),
-                        [],
-                        path,
-                    ]
-                )
-            )
+            texts = map(_text, ("Dataset", section.kind, "", section.note, ""))
+            lines.append(Line([domain, *texts, path]))
         for one, dependants in section.items:
             change = _text(f"{one.aspect} {one.change.kind}".strip())
             cells = [domain, _text(one.what), change, *_redlined(one.before, one.after)]

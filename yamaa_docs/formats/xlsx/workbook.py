@@ -1,26 +1,17 @@
-"""The workbook of one page, and the parts that the study workbook shares with it."""
+"""A book as a workbook for review, or as Pinnacle 21 specs."""
 
-from yamaa_docs import __version__
-from yamaa_docs.book.document import Document
-from yamaa_docs.book.revisions import SHORT_DIGEST as SHORT_DIGEST
-from yamaa_docs.book.sheet import Row, Sheet
+from yamaa_docs.book.books import Book
+from yamaa_docs.book.chapters import Chapter, Cover, of_page, of_study
+from yamaa_docs.book.p21 import p21_sheets
+from yamaa_docs.book.sheet import Role, Row, Sheet
+from yamaa_docs.formats.table import p21_file
 from yamaa_docs.formats.xlsx.writer import Line, Tab, runs_of, tab_names, write_workbook
-from yamaa_docs.prose.phrase import Exact, Name, Phrase, Words, plain, printable, say, stacked
-from yamaa_docs.review.signoff import STATUSES
-from yamaa_docs.roundtrip.marks import CONTENTS, COVER, LEGEND, Mark, fingerprint
+from yamaa_docs.prose.phrase import Exact, Name, Words, plain, say, stacked
+from yamaa_docs.roundtrip.marking import mark_of
+from yamaa_docs.roundtrip.marks import CONTENTS, COVER, LEGEND, Mark
+from yamaa_docs.spec.project import read_project
 
-LONGEST_ID, LONGEST_HEADING = 200, 60
-PURPOSES = {
-    "Dataset": "What one record is, the inputs, the conventions and the review status.",
-    "Mapping": "Every output variable and its rule, in output order.",
-    "Row construction": "The templates that build the records, and what each one sets.",
-    "Working variables": "Variables that the rules use but the output leaves out.",
-    "Lookups": "How each named lookup finds its record.",
-    "Value level": "Metadata and rules for particular parameters.",
-    "Codelists": "Controlled terms, dictionaries, allowed values and long recodes.",
-    "Checks": "What is verified on every run.",
-    "Revision history": "What changed in each version, and who approved it.",
-}
+LONGEST_HEADING, LONGEST_SUMMARY = 60, 150
 _LEGEND: list[tuple[str, Words]] = [
     (
         "Names",
@@ -51,52 +42,47 @@ _LEGEND: list[tuple[str, Words]] = [
 ]
 
 
-def page_workbook(documents: list[Document]) -> bytes:
-    """The last document is the main one. The sheets of the others follow, named after them."""
-    main = documents[-1]
-    owned = [(d, sheet) for d in (main, *documents[:-1]) for sheet in d.sheets]
-    names = tab_names([s.name if d is main else f"{d.domain} {s.name}" for d, s in owned], (COVER,))
-    tabs = [
-        sheet_tab(name, sheet, document)
-        for name, (document, sheet) in zip(names, owned, strict=True)
+def review_files(book: Book) -> dict[str, bytes]:
+    if not (book.is_accepted and book.unit.whole):
+        return {}
+    return {
+        f"{book.unit.name}.xlsx": workbook(*(of_study if book.unit.is_study else of_page)(book))
+    }
+
+
+def p21_files(book: Book) -> dict[str, bytes]:
+    """One for each model. Headers are in row 1 and nothing is added, for other programs to read."""
+    if not (book.is_accepted and book.unit.whole):
+        return {}
+    name, through, files = book.unit.name, book.documents[-1].entry.project, {}
+    project = read_project(through) if through else None
+    for model in dict.fromkeys(document.dataset.model for document in book.documents):
+        datasets = [d.prose for d in book.documents if d.dataset.model == model]
+        tabs = [_tab(s.name, s, is_reviewed=False) for s in p21_sheets(model, datasets, project)]
+        files[p21_file(name, model)] = write_workbook(tabs, f"{name} {model} specification", "")
+    return files
+
+
+def workbook(cover: Cover, chapters: list[Chapter]) -> bytes:
+    # A sheet keeps its name even if a dataset is called the same.
+    order = sorted(range(len(chapters)), key=lambda index: bool(chapters[index].heading))
+    names = dict(zip(order, tab_names([chapters[i].name for i in order], (COVER,)), strict=True))
+    chapters = [chapter._replace(name=names[index]) for index, chapter in enumerate(chapters)]
+    lines = [
+        _heading(cover.heading),
+        *(_line(title, words) for title, words in cover.facts if words),
+        _line(),
+        _line(CONTENTS, "", style="section"),
+        *(_line(chapter.name, chapter.purpose, link=chapter.name) for chapter in chapters),
+        _line(),
+        _line(LEGEND, "", style="section"),
+        *(_line(*entry) for entry in _LEGEND),
     ]
-    status = overall_status(documents)
-    commit = main.versions[-1].commit
-    facts: list[tuple[str, Words]] = [
-        ("Dataset", f"{main.domain}{main.dataset.label and f': {main.dataset.label}'}"),
-        ("Datasets, in run order", ", ".join(d.domain for d in documents) * (len(documents) > 1)),
-        ("Model", main.dataset.model),
-        ("Version", main.version),
-        ("Commit", commit and f"{commit.id[:SHORT_DIGEST]} of {commit.date}"),
-        ("Status", status),
-        ("Inputs changed", input_changes(documents)),
-        ("Spec", main.path),
-        ("Digest of the spec", main.dataset.digest[:SHORT_DIGEST]),
-    ]
-    contents = [
-        (name, PURPOSES[s.name] if d is main else f"{d.domain}: {PURPOSES[s.name]}")
-        for name, (d, s) in zip(names, owned, strict=True)
-    ]
-    heading = f"{main.domain} mapping specification"
-    return write_workbook(
-        [cover_tab(heading, facts, contents), *tabs], heading, footer(main.version, status)
-    )
+    tabs = [Tab(COVER, lines, {1}, header=None), *map(_chapter_tab, chapters)]
+    return write_workbook(tabs, cover.heading, cover.footer)
 
 
-def overall_status(documents: list[Document]) -> str:
-    return min((document.standing.status for document in documents), key=STATUSES.index)
-
-
-def input_changes(documents: list[Document]) -> Phrase:
-    """An approval stands when a dataset that feeds it changes, so the cover points that out."""
-    return stacked(say(Name(d.domain), ": ", words) for d in documents for words in d.input_changes)
-
-
-def footer(version: str, status: str) -> str:
-    return f"{'Version ' * version[:1].isdigit()}{version} | {status}"
-
-
-def line(
+def _line(
     *cells: Words, style: str = "body", mark: Mark | None = None, link: str | int | None = None
 ) -> Line:
     """A line with no cells stays wholly empty, which is what ends a table for a sort."""
@@ -104,69 +90,52 @@ def line(
     return Line(runs, style, (mark or Mark()) if cells else None, link)
 
 
-def heading_line(text: str, style: str = "title", longest: int = LONGEST_HEADING) -> Line:
+def _heading(text: str, style: str = "title", longest: int = LONGEST_HEADING) -> Line:
     """It does not wrap, so a long one is cut short. Its words are also in a cell below."""
     text = " ".join(text.split())
-    return line(text if len(text) <= longest else f"{text[: longest - 1]}…", style=style)
+    return _line(text if len(text) <= longest else f"{text[: longest - 1]}…", style=style)
 
 
-def cover_tab(heading: str, facts: list[tuple[str, Words]], contents: list[tuple[str, str]]) -> Tab:
-    facts = [
-        *facts,
-        (
-            "Worded by",
-            f"yamaa-docs {__version__}, from the spec. Changes made here do not reach the spec.",
-        ),
-    ]
-    lines = [
-        heading_line(heading),
-        *(line(title, words) for title, words in facts if words),
-        line(),
-        line(CONTENTS, "", style="section"),
-        *(line(name, purpose, link=name) for name, purpose in contents),
-        line(),
-        line(LEGEND, "", style="section"),
-        *(line(*entry) for entry in _LEGEND),
-    ]
-    return Tab(COVER, lines, {1}, header=None)
+def _tab(name: str, sheet: Sheet, is_reviewed: bool = True) -> Tab:
+    lines = [_line(*sheet.headers, style="header")]
+    lines += (_line(*row.cells, mark=mark_of(row)) for row in sheet.rows)
+    tab = Tab(name, lines if is_reviewed else [line._replace(mark=None) for line in lines])
+    tab.prose = {index for index, column in enumerate(sheet.columns) if column.is_running}
+    tab.frozen, tab.reviewable, tab.splittable = sheet.frozen, is_reviewed, is_reviewed
+    tab.least_width = 17 if sheet.is_form else tab.least_width
+    return tab
 
 
-def sheet_tab(name: str, sheet: Sheet, document: Document | None) -> Tab:
-    lines = [line(*sheet.headers, style="header")]
-    lines += (line(*row.cells, mark=row_mark(row, document)) for row in sheet.rows)
-    prose = {index for index, header in enumerate(sheet.headers) if header in sheet.prose}
-    return Tab(name, lines, prose, frozen=sheet.frozen, reviewable=True)
+def _chapter_tab(chapter: Chapter) -> Tab:
+    """Every section keeps to the variables' columns, so that its text lands in the wide one."""
+    tab, ids = _tab(chapter.name, chapter.sheet), [column.id for column in chapter.sheet.columns]
+    if not chapter.heading:
+        return tab
+
+    def placed(cells: list[Words]) -> list[Words]:
+        return list(map(dict(zip(("name", "label", "type", "rule"), cells, strict=True)).get, ids))
+
+    titles = [sheet.heading or sheet.name for sheet in chapter.sections]
+    above = [_heading(chapter.heading), _heading(chapter.summary, "note", LONGEST_SUMMARY)]
+    tab.header = len(above) + 1
+    tab.filtered = tab.header + len(chapter.sheet.rows)
+    guide = _line(f"Below the variables: {', '.join(titles)}", style="note", link=tab.filtered + 2)
+    tab.lines[:0] = [*above, guide]
+    for title, sheet in zip(titles, chapter.sections, strict=True):
+        fold = sheet.fold or ("", sheet.columns[0].id, "", "")
+        named = {column.id: column.title for column in sheet.columns}
+        headers: list[Words] = [*map(named.get, fold[:3]), named.get(fold[3], "Definition")]
+        tab.lines += [_line(), _heading(title), _line(*placed(headers), style="section")]
+        tab.lines += (
+            _line(*placed(_folded(sheet, row, fold)), style="entry", mark=mark_of(row))
+            for row in sheet.rows
+        )
+    return tab
 
 
-def row_mark(row: Row, document: Document | None) -> Mark:
-    if document is None:
-        return Mark(row.key)
-    file, number = document.loaded.place(row.subject)
-    return Mark(
-        row_id(row, document),
-        document.path,
-        document.dataset.digest[:SHORT_DIGEST],
-        meaning_of(row),
-        document.shown(file),
-        number,
-    )
-
-
-def row_id(row: Row, document: Document) -> str:
-    whole = printable(f"{document.domain}/{row.key}")
-    return whole if len(whole) <= LONGEST_ID else f"{whole[:LONGEST_ID]}…{fingerprint(whole)}"
-
-
-def meaning_of(row: Row) -> str:
-    return fingerprint("|".join(map(plain, row.cells)))
-
-
-def plain_workbook(sheets: list[Sheet], title: str) -> bytes:
-    """Headers in row 1 and nothing added, for other programs to read."""
-    tabs = []
-    for sheet in sheets:
-        lines = [Line([runs_of((header,)) for header in sheet.headers], "header")]
-        lines += (Line([runs_of(cell) for cell in row.cells]) for row in sheet.rows)
-        prose = {index for index, header in enumerate(sheet.headers) if header in sheet.prose}
-        tabs.append(Tab(sheet.name, lines, prose, frozen=sheet.frozen, splittable=False))
-    return write_workbook(tabs, title, "")
+def _folded(sheet: Sheet, row: Row, fold: tuple[str, ...]) -> list[Words]:
+    """A row as a name, a label, a type and one cell of text, which takes every other column."""
+    pairs = list(zip(sheet.columns, row.cells, strict=True))
+    cells: dict[str, Words] = {c.id: Name(plain(w)) if c.role is Role.KEY else w for c, w in pairs}
+    rest = (say(f"{c.title}: ", words) for c, words in pairs if words and c.id not in fold)
+    return [*map(cells.get, fold[:3]), stacked([cells.get(fold[3]), *rest])]

@@ -1,79 +1,60 @@
 """All that is read from disk and from git about each dataset, before any is worded."""
 
 import functools
-from dataclasses import dataclass, field, replace
+from dataclasses import replace
 from pathlib import Path
 
-from yamaa_docs.history.past import Past, read_pasts
+from yamaa_docs.book.books import Book
+from yamaa_docs.book.document import Document
+from yamaa_docs.history.past import read_pasts
 from yamaa_docs.options import Options
 from yamaa_docs.review.records import APPROVE, FIRST_FORMAT
 from yamaa_docs.review.signoff import Archive, Evidence
 from yamaa_docs.review.upstream import feeders
-from yamaa_docs.sources.discover import Unit, repository_of
-from yamaa_docs.spec.load import Entry, Loaded, content_key, load
-from yamaa_docs.spec.paths import Whereabouts
+from yamaa_docs.sources.discover import Unit, discover, repository_of
+from yamaa_docs.spec.load import Entry, Loaded, content_key, load_contained
 from yamaa_docs.spec.project import read_project
 from yamaa_docs.spec.references import producers_of
 from yamaa_docs.support.problems import Problem
 from yamaa_docs.support.workers import run_all
 
 
-@dataclass(frozen=True)
-class Member:
-    """All that a dataset's document is made from, small enough to send to a worker.
-
-    Records give places from `top`. The `times` of its commits and its `producers` are read only
-    where a decision needs them.
-    """
-
-    entry: Entry
-    content: str
-    past: Past
-    evidence: Evidence
-    top: Path
-    times: dict[str, int] = field(default_factory=dict)
-    producers: "tuple[Member, ...]" = ()
-
-    @property
-    def where(self) -> Whereabouts:
-        return Whereabouts.of(self.entry.path, self.entry.project, self.top)
-
-    def load(self, options: Options) -> Loaded:
-        return load(self.entry, options.store, self.content)
-
-
-def read_members(
-    units: list[Unit], archive: Archive, options: Options, to_sign: bool
-) -> tuple[list[tuple[Member, ...]], list[Problem]]:
-    """The members of each unit. Their history is read in one pass."""
-    own = {entry: unit for unit in units for entry in unit.entries}
+def gather(options: Options, to_sign: bool = False) -> tuple[list[Book], list[Problem]]:
+    """Find the sources, and read their history and sign-offs in one pass each."""
+    found = discover(options)
+    archive = Archive(found.signoff_folders)
+    own = {entry: unit for unit in found.units for entry in unit.entries}
     pasts, problems = read_pasts(list(own), options.store)
     evidence = {entry: archive.of_spec(entry, pasts[entry]) for entry in own}
     kin = {e: _kin(e, unit) for e, unit in own.items() if to_sign or _is_approved(evidence[e])}
     decided = [entry for entry, others in kin.items() if others]
     needed = list(dict.fromkeys(other for entry in decided for other in (entry, *kin[entry])))
     keys = {entry: content_key(entry) for entry in dict.fromkeys([*own, *needed])}
-    loaded = dict(zip(needed, load_all(needed, keys, options), strict=True))
+    loaded = load_all({entry: keys[entry] for entry in needed}, options, "Reading inputs")
     # Studies may share a spec, so each is linked by itself.
     linked = functools.cache(lambda group: feeders([loaded[entry] for entry in group]))
     fed_by = {e: linked(kin[e] if e in kin[e] else (e, *kin[e]))[e] for e in decided}
     if outside := {other for listed in fed_by.values() for other in listed} - set(pasts):
         pasts |= read_pasts(sorted(outside, key=str), options.store)[0]
 
-    def member(entry: Entry, unit: Unit, is_dated: bool) -> Member:
+    def document(entry: Entry, unit: Unit, is_dated: bool) -> Document:
         past = pasts[entry]
         times = archive.filings.times(past.root) if is_dated else {}
         dated = {r.commit.id: times[r.commit.id] for r in past.revisions if r.commit.id in times}
-        return Member(entry, keys[entry], past, Evidence(), top_of(unit, entry), dated)
+        return Document(entry, keys[entry], past, unit.root, top_of(unit, entry), options, dated)
 
-    def whole(entry: Entry, unit: Unit) -> Member:
-        reviews = archive.of_benchmark(unit.path).claims if unit.benchmark else []
-        claims = (*evidence[entry].claims, *reviews)
-        is_dated = to_sign or any(claim.record.format == FIRST_FORMAT for claim in claims)
-        producers = tuple(member(other, unit, is_dated) for other in fed_by.get(entry, ()))
-        return replace(member(entry, unit, is_dated), evidence=evidence[entry], producers=producers)
+    def book(unit: Unit) -> Book:
+        reviews = archive.of_benchmark(unit.path) if unit.benchmark else Evidence()
+        documents = []
+        for entry in unit.entries:
+            claims = (*evidence[entry].claims, *reviews.claims)
+            is_dated = to_sign or any(claim.record.format == FIRST_FORMAT for claim in claims)
+            documents.append(own := document(entry, unit, is_dated))
+            own.evidence = evidence[entry]
+            own.producers = tuple(document(e, unit, is_dated) for e in fed_by.get(entry, ()))
+        return Book(unit, documents, options, reviews)
 
-    return [tuple(whole(entry, unit) for entry in unit.entries) for unit in units], problems
+    return list(map(book, found.units)), [*found.problems, *problems, *archive.problems]
 
 
 def top_of(unit: Unit, entry: Entry | None = None) -> Path:
@@ -95,9 +76,9 @@ def _kin(entry: Entry, unit: Unit) -> tuple[Entry, ...]:
     return tuple(replace(entry, path=path) for path in sorted(paths))
 
 
-def load_all(entries: list[Entry], keys: dict[Entry, str], options: Options) -> list[Loaded]:
+def load_all(keys: dict[Entry, str], options: Options, label: str) -> dict[Entry, Loaded]:
     """The cache is asked first, which spares a rebuild the start of any worker."""
-    stored = {entry: options.store.get(keys[entry]) for entry in entries}
-    jobs = [functools.partial(load, e, options.store, keys[e]) for e in entries if not stored[e]]
-    fresh = iter(run_all(jobs, options.jobs, "Reading inputs") if jobs else ())
-    return [Loaded.stored_as(e, hit[0]) if hit else next(fresh) for e, hit in stored.items()]
+    stored = {entry: options.store.get(key, Loaded) for entry, key in keys.items()}
+    missed = [entry for entry in keys if not stored[entry]]
+    jobs = [functools.partial(load_contained, e, options.store, keys[e]) for e in missed]
+    return stored | dict(zip(missed, run_all(jobs, options.jobs, label), strict=True))

@@ -1,0 +1,133 @@
+"""A book: the documents that are drawn together, of a study, a benchmark or one dataset."""
+
+import functools
+from collections.abc import Callable
+from dataclasses import dataclass, field, replace
+from typing import Any, Self
+
+from yamaa_docs.benchmarks.verify import REFUSED
+from yamaa_docs.book.document import Document
+from yamaa_docs.history.versions import Version
+from yamaa_docs.options import Options
+from yamaa_docs.review.benchmark_review import BenchmarkReview, Spec
+from yamaa_docs.review.signoff import STATUSES, Evidence
+from yamaa_docs.sources.discover import Unit
+from yamaa_docs.spec.load import Loaded, project_problems
+from yamaa_docs.support.faults import Fault, contained
+from yamaa_docs.support.problems import Problem
+from yamaa_docs.support.workers import run_all
+
+
+@dataclass
+class Book:
+    """`reviews` are the records about a benchmark itself. Outside a study, the last document is
+    the main one. `of_whole` are problems that no one document has.
+    """
+
+    unit: Unit
+    documents: list[Document]
+    options: Options = field(repr=False)
+    reviews: Evidence = field(default_factory=Evidence)
+    of_whole: list[Problem] = field(default_factory=list)
+
+    def fresh(self) -> Self:
+        """A copy that has worked nothing out, so that what a job works out goes with the job."""
+        fresh = [replace(d, producers=tuple(map(replace, d.producers))) for d in self.documents]
+        return replace(self, documents=fresh, of_whole=[])
+
+    def only(self, document: Document) -> Self:
+        return replace(self, unit=replace(self.unit, entries=()), documents=[document], of_whole=[])
+
+    @property
+    def loaded(self) -> list[Loaded]:
+        return [document.loaded for document in self.documents]
+
+    @property
+    def accepted(self) -> list[Document]:
+        return [document for document in self.documents if document.is_accepted]
+
+    @property
+    def is_accepted(self) -> bool:
+        return 0 < len(self.accepted) == len(self.documents) and not self.of_whole
+
+    @property
+    def status(self) -> str:
+        statuses = (document.status for document in self.documents)
+        return min(statuses, key=STATUSES.index) if self.is_accepted else REFUSED
+
+    @property
+    def faults(self) -> list[Problem]:
+        found = (*(loaded.fault for loaded in self.loaded), *self.of_whole)
+        return list(dict.fromkeys(problem for problem in found if isinstance(problem, Fault)))
+
+    @property
+    def problems(self) -> list[Problem]:
+        """What is wrong with the specs. A negative benchmark is meant to be refused."""
+        benchmark, loaded = self.unit.benchmark, self.loaded
+        own = [*(problem for d in self.documents for problem in d.problems), *self.of_whole]
+        if benchmark is None:
+            return own
+        is_meant = benchmark.is_refused_as_expected([issue for m in loaded for issue in m.issues])
+        # One that fails only on data may do so by an undeclared name.
+        is_meant = is_meant or bool(benchmark.expected_error and all(m.dataset for m in loaded))
+        return [*benchmark.problems, *(self.faults if is_meant else own)]
+
+    def benchmark_review(self) -> BenchmarkReview:
+        assert self.unit.benchmark
+        specs = [Spec(d.loaded, d.past, d.times) for d in self.documents]
+        return BenchmarkReview(self.unit.benchmark, specs)
+
+    def read(self, with_history: bool = False, as_whole: bool = False) -> Self:
+        """Do the engine's share of the work, spread over the cores, before anything is drawn."""
+        unit = self.unit
+        check = functools.partial(
+            contained, unit.path, functools.partial(project_problems, unit.path)
+        )
+        jobs: list[Callable[[], Any]] = [
+            check if as_whole and unit.is_study else list,
+            *(functools.partial(_read, document, with_history) for document in self.documents),
+        ]
+        found, *read = run_all(jobs, self.options.jobs, f"Reading {unit.name}")
+        for document, (loaded, versions) in zip(self.documents, read, strict=True):
+            document.loaded = loaded
+            if versions:
+                document.versions = versions
+        # The project's findings would only repeat a refused member's.
+        if len(self.accepted) == len(self.documents):
+            self.of_whole = [found] if isinstance(found, Fault) else found
+        return self
+
+    def settle(self) -> Self:
+        """Make every sheet. After this, drawing the book asks nothing of the engine or of git."""
+        for document in self.accepted:
+            _ = document.sheets
+        return self
+
+    def attempt[T](self, work: Callable[[Self], T]) -> T:
+        """If our own code fails, stop the documents that it fails on, and work without them."""
+        done = contained(self.unit.path, lambda: work(self))
+        if not isinstance(done, Fault):
+            return done
+        if self.unit.is_study:
+            for document in self.accepted:
+                alone = contained(document.entry.path, functools.partial(work, self.only(document)))
+                if isinstance(alone, Fault):
+                    document.stop(alone)
+            done = contained(self.unit.path, lambda: work(self))
+            if not isinstance(done, Fault):
+                return done
+        self.of_whole = [done]
+        for document in self.documents:
+            document.stop(done)
+        return work(self)
+
+
+def _read(document: Document, with_history: bool) -> tuple[Loaded, list[Version]]:
+    if not (with_history and document.is_accepted):
+        return document.loaded, []
+    done = contained(document.entry.path, lambda: document.versions)
+    return (
+        (document.loaded.stopped_by(done), [])
+        if isinstance(done, Fault)
+        else (document.loaded, done)
+    )
