@@ -8,7 +8,7 @@ from urllib.parse import quote
 
 from markupsafe import Markup
 
-from yamaa_docs.book.sheet import Row, Sheet
+from yamaa_docs.book.sheet import Role, Row, Sheet
 from yamaa_docs.prose.phrase import NEW_LINE, Exact, Items, Name, Phrase, printable
 from yamaa_docs.spec.subjects import Kind, Subject
 
@@ -62,30 +62,33 @@ def phrase_html(phrase: Phrase, prefix: str = "", defined: Container[Subject] = 
 
 
 def sheet_html(
-    sheet: Sheet, prefix: str, defined: dict[Subject, Row], after_name: Callable[[Row], str]
+    sheet: Sheet,
+    prefix: str,
+    defined: dict[Subject, Row],
+    after: Callable[[Row, Role], str] = lambda row, role: "",
 ) -> Markup:
-    """`defined` gives the row that carries each subject's anchor."""
-    filled = [any(row.cells[index] for row in sheet.rows) for index in range(len(sheet.headers))]
-    classes = [
-        f' class="yd-prose{" yd-main" * (header == sheet.main)}"'
-        if header in sheet.prose and is_filled
-        else ""
-        for header, is_filled in zip(sheet.headers, filled, strict=True)
-    ]
-    head = "".join(
-        f'<th scope="col"{css if is_filled else " class=yd-unused"}>{escape(header)}</th>'
-        for header, css, is_filled in zip(sheet.headers, classes, filled, strict=True)
-    )
+    """`defined` gives the row that carries each subject's anchor, and `after` adds to its name and
+    its rule. A column that no row fills is left out.
+    """
+    named = sheet.columns[sheet.frozen - 1]
+    classes = {
+        column: f' class="yd-prose{" yd-main" * (column.role is Role.RULE)}"' * column.is_running
+        for column in sheet.columns
+        if column is named or sheet.is_filled(column)
+    }
+    head = "".join(f'<th scope="col"{css}>{escape(c.title)}</th>' for c, css in classes.items())
     rows = []
     for row in sheet.rows:
         is_anchor = defined.get(row.subject) is row
         rows.append(f'<tr id="{anchor(row.subject, prefix)}">' if is_anchor else "<tr>")
-        for index, cell in enumerate(row.cells):
+        for column, cell in zip(sheet.columns, row.cells, strict=True):
             content = phrase_html(cell, prefix, defined) if cell else ""
-            if index == sheet.frozen - 1:
-                rows.append(f'<th scope="row">{content}{after_name(row) if is_anchor else ""}</th>')
-            else:
-                rows.append(f"<td{classes[index] if cell else ''}>{content}</td>")
+            if is_anchor and (column is named or column.role is Role.RULE):
+                content += after(row, column.role)
+            if column is named:
+                rows.append(f'<th scope="row">{content}</th>')
+            elif column in classes:
+                rows.append(f"<td{classes[column] if cell else ''}>{content}</td>")
         rows.append("</tr>")
     return Markup(
         f'<table class="yd-table yd-sheet"><thead><tr>{head}</tr></thead>'

@@ -35,7 +35,8 @@ class Convention(Enum):
     MATCHING = (
         "Matching",
         "“With the same X” means equal to this record's variable X, or to its input field X if "
-        "there is no such variable. A missing value matches nothing, not even another missing value.",
+        "there is no such variable. A missing value matches nothing, not even another missing "
+        "value.",
     )
     SEARCHES = (
         "Other records",

@@ -119,21 +119,21 @@ class Prose:
         subjects = [subject] if subject else self._checked
         return [check for one in subjects for check in self._worded(_checks, one).said]
 
-    def merged_checks(self) -> list[Check]:
-        """Every verification, with those that several variables share said once."""
+    def merged_checks(self) -> list[tuple[Check, list[Subject]]]:
+        """Every verification, said once with the other variables that have the same."""
         groups: dict[object, list[Check]] = {}
         for index, check in enumerate(self.checks()):
             can_merge = check.subject.kind == Kind.VARIABLE and not check.said.id
             groups.setdefault(as_written(check.written) if can_merge else index, []).append(check)
-        return [self._as_one(*group) for group in groups.values()]
+        return [(self._as_one(like), [c.subject for c in like[1:]]) for like in groups.values()]
 
-    def _as_one(self, first: Check, *others: Check) -> Check:
-        if not others:
-            return first
+    def _as_one(self, like: list[Check]) -> Check:
+        if len(like) == 1:
+            return like[0]
         each = Checked(("Each of these",), self.habits.simplified.simple.anywhere())
-        return first._replace(
-            applies_to=joined((check.applies_to for check in (first, *others)), ", "),
-            said=self.say(lambda w: check_words(first.written, each, w)),
+        return like[0]._replace(
+            applies_to=joined((check.applies_to for check in like), ", "),
+            said=self.say(lambda w: check_words(like[0].written, each, w)),
         )
 
     @functools.cached_property
@@ -199,9 +199,9 @@ class Prose:
 ITEMS: dict[str, tuple[str, Subject, Callable[[Wording], Phrase]]] = {
     "records": ("One record is", OF_RECORDS, structure.one_record),
     "keys": ("Keys", Subject(Kind.FIELD, "keys"), structure.keys),
-    "order_by": ("Sort order", _OUTPUT, structure.record_order),
-    "decimals": ("Output rounding", _OUTPUT, structure.output_rounding),
-    "output": ("Output file", _OUTPUT, structure.output_file),
+    "sort_order": ("Sort order", _OUTPUT, structure.record_order),
+    "rounding": ("Output rounding", _OUTPUT, structure.output_rounding),
+    "output_file": ("Output file", _OUTPUT, structure.output_file),
 }
 
 

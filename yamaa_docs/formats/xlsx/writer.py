@@ -6,6 +6,7 @@ import re
 from collections.abc import Callable, Iterator
 from dataclasses import dataclass, field
 from datetime import datetime
+from itertools import starmap
 from typing import Any, NamedTuple
 
 import xlsxwriter
@@ -23,17 +24,16 @@ PROSE_WIDTH, OTHER_WIDTH = 85, 30
 # A tab is narrowed towards the first width. Past the second, A4 would make the print too small.
 PAGE_WIDTH, WIDEST_ON_A4 = 175, 215
 A3, A4 = 8, 9
+UNHIDDEN_WIDTH = 14
 
 # A new colour also goes into `marks.COLOURS`, or it would be read as a reviewer's.
 _FONT = {"font_name": "Calibri", "font_size": 10}
 _CELL = _FONT | {"text_wrap": True, "valign": "top", "align": "left", "num_format": "@"}
 _RULED = _CELL | {"border": 1, "border_color": "#BFC7D1"}
-# Sections below a table fill few of its columns, and a full grid would be mostly empty boxes.
 _LINED = _CELL | {"bottom": 1, "bottom_color": "#BFC7D1"}
 _LINK = {"font_color": "#0B57D0", "underline": 1}
 _STYLES: dict[str, dict[str, Any]] = {
     "body": _RULED,
-    "entry": _LINED,
     "header": _RULED | {"bold": True, "font_color": "#FFFFFF", "bg_color": "#1F3A5F"},
     "section": _LINED | {"bold": True, "font_color": "#1F3A5F", "bg_color": "#DCE6F2"},
     "title": _FONT | {"bold": True, "font_size": 16, "font_color": "#1F3A5F", "valign": "vcenter"},
@@ -51,11 +51,7 @@ _FONTS: dict[str, dict[str, Any]] = {
     "added": {"font_color": "#0B57D0", "underline": 1},
 }
 _STYLES |= {name: _FONT | font for name, font in _FONTS.items()}
-_STYLES |= {
-    f"{style} {name}": _STYLES[style] | font
-    for style in ("body", "entry")
-    for name, font in _FONTS.items()
-}
+_STYLES |= {f"body {name}": _RULED | font for name, font in _FONTS.items()}
 # Lines that run on across the columns, with their height in lines.
 _UNWRAPPED = {"title": 2, "note": 1}
 
@@ -64,18 +60,19 @@ type Runs = list[tuple[str, str]]
 
 
 class Line(NamedTuple):
-    """One row. Its first cell may `link` to a tab by name, or to a line of its own tab."""
+    """One row. Its first cell may `link` to a tab and a line of it."""
 
     cells: list[Runs]
     style: str = "body"
     mark: marks.Mark | None = None
-    link: str | int | None = None
+    link: tuple[str, int] | None = None
 
 
 @dataclass
 class Tab:
     """`header` is the index of the line that is frozen, filtered and repeated in print, and
-    `filtered` that of the last line under it, if other sections follow.
+    `filtered` that of the last line under it, if others follow. Print ends with the line
+    `printed`, and None leaves the tab out. The `hidden` columns neither show nor print.
 
     The first `frozen` columns name a row, and `prose` are those of running text. A tab that is
     `reviewable` gets columns for comments. One that is not `splittable` keeps each line to one row.
@@ -86,6 +83,8 @@ class Tab:
     prose: set[int] = field(default_factory=set)
     header: int | None = 0
     filtered: int | None = None
+    printed: int | None = -1
+    hidden: set[int] = field(default_factory=set)
     frozen: int = 1
     reviewable: bool = False
     splittable: bool = True
@@ -121,8 +120,13 @@ def write_workbook(tabs: list[Tab], title: str, footer: str) -> bytes:
     )
     # Each format is made when it is first used.
     styles = functools.cache(lambda name: book.add_format(_STYLES[name]))
+    writers: dict[str, _TabWriter] = {}
     for tab in tabs:
-        _TabWriter(book.add_worksheet(tab.name, _GrowingRows), tab, styles).write(title, footer)
+        writers[tab.name] = _TabWriter(
+            book.add_worksheet(tab.name, _GrowingRows), tab, styles, writers
+        )
+    for writer in writers.values():
+        writer.write(title, footer)
     book.close()
     return content.getvalue()
 
@@ -161,8 +165,10 @@ class _Row(NamedTuple):
 
 
 class _TabWriter:
-    def __init__(self, sheet: Any, tab: Tab, styles: Callable[[str], Any]) -> None:
-        self.sheet, self.tab, self.styles = sheet, tab, styles
+    def __init__(
+        self, sheet: Any, tab: Tab, styles: Callable[[str], Any], others: dict[str, "_TabWriter"]
+    ) -> None:
+        self.sheet, self.tab, self.styles, self.others = sheet, tab, styles, others
         self.count = max(len(line.cells) for line in tab.lines)
         self.check_column = self.count + tab.reviewable * REVIEW_HEADERS.index(CHECK_HEADER)
         self.texts = [_texts(line.cells) for line in tab.lines]
@@ -183,14 +189,16 @@ class _TabWriter:
             self.write_review_cells(index, row.line.style, check, mark.row_id)
         widths = [*self.widths, *(REVIEW_WIDTHS if tab.reviewable else [8] if marked else [])]
         for column, width in enumerate(widths):
-            sheet.set_column(column, column, width, None, {"hidden": column == self.check_column})
+            is_hidden = column == self.check_column or column in tab.hidden
+            sheet.set_column(column, column, width or UNHIDDEN_WIDTH, None, {"hidden": is_hidden})
         sheet.hide_gridlines(2)
         sheet.ignore_errors({"number_stored_as_text": "A1:XFD1048576"})
         if tab.header is not None:
             header = self.last_rows[tab.header]
             sheet.freeze_panes(header + 1, tab.frozen)
             sheet.autofilter(header, 0, self.last_rows[tab.filtered or -1], len(widths) - 1)
-            sheet.repeat_rows(header)
+            if tab.printed is not None:
+                sheet.repeat_rows(header)
         self.set_up_printing(title, footer)
 
     def set_up_printing(self, title: str, footer: str) -> None:
@@ -202,7 +210,11 @@ class _TabWriter:
         sheet.set_paper(A3 if sum(self.widths) > WIDEST_ON_A4 else A4)
         sheet.fit_to_pages(1, 0)
         sheet.set_margins(0.4, 0.4, 0.7, 0.7)
-        sheet.print_area(0, 0, len(self.rows) - 1, self.count - 1)
+        if self.tab.printed is None:
+            # No setting leaves a tab out of print, but an empty print area does.
+            sheet.print_area(len(self.rows) + 1, 0, len(self.rows) + 1, 1)
+        else:
+            sheet.print_area(0, 0, self.last_rows[self.tab.printed], self.count - 1)
         sheet.set_header(f"&L{_in_margin(title)}&R&A")
         sheet.set_footer(f"&L{_in_margin(footer)}&RPage &P of &N")
 
@@ -215,10 +227,13 @@ class _TabWriter:
                     least[column] = max(least[column], widest_word(text) + 1.5)
                 elif len(text) * 1.5 > wanted[column]:
                     wanted[column] = max(wanted[column], *map(text_width, text.split("\n")))
-        prose = self.tab.prose & set(range(self.count))
+        for column in self.tab.hidden:
+            least[column] = wanted[column] = 0
+        prose = (self.tab.prose - self.tab.hidden) & set(range(self.count))
         caps = [PROSE_WIDTH if column in prose else OTHER_WIDTH for column in range(self.count)]
         widths = [
-            max(low, min(need + 1, cap)) for low, need, cap in zip(least, wanted, caps, strict=True)
+            low and max(low, min(need + 1, cap))
+            for low, need, cap in zip(least, wanted, caps, strict=True)
         ]
         if sum(widths) > PAGE_WIDTH:
             widths = self.narrowed(widths, least, prose)
@@ -252,7 +267,8 @@ class _TabWriter:
         if line.style in _UNWRAPPED:
             yield _Row(line, line.cells, texts, _UNWRAPPED[line.style])
             return
-        height = max(map(wrapped_lines, texts, self.widths), default=1)
+        shown = (pair for pair in zip(texts, self.widths, strict=False) if pair[1])
+        height = max(starmap(wrapped_lines, shown), default=1)
         if line.style == "header" and height < 3:
             height += 1  # Room for the filter buttons.
         if height <= MOST_LINES or not self.tab.splittable:
@@ -269,8 +285,8 @@ class _TabWriter:
             for column in (c for c in names if number and not cells[c]):
                 name = texts[column][:40]
                 cells[column] = [("plain", f"{name} (continued)" if column == names[-1] else name)]
-            shown = _texts(cells)
-            yield _Row(line, cells, shown, max(map(wrapped_lines, shown, self.widths)))
+            texts_now = _texts(cells)
+            yield _Row(line, cells, texts_now, max(map(wrapped_lines, texts_now, self.widths)))
 
     def write_row(self, index: int, row: _Row) -> None:
         sheet, line = self.sheet, row.line
@@ -280,10 +296,9 @@ class _TabWriter:
                 runs = [("name", runs[0][1])]
             self.write_cell(index, column, runs, line.style)
         if line.link is not None:
-            if isinstance(line.link, str):
-                target = f"internal:'{line.link}'!A1"
-            else:
-                target = f"internal:'{self.tab.name}'!A{self.last_rows[line.link] + 1}"
+            name, number = line.link
+            first = self.others[name].last_rows[number - 1] + 1 if number else 0
+            target = f"internal:'{name}'!A{first + 1}"
             sheet.write_url(index, 0, target, self.styles(f"{line.style} link"), row.texts[0])
 
     def write_review_cells(self, index: int, style: str, check: str, row_id: str) -> None:
@@ -293,8 +308,6 @@ class _TabWriter:
         if style == "header":
             titles = (f"{h} {check}" if h == CHECK_HEADER else h for h in REVIEW_HEADERS)
             cells = [(title, "review header") for title in titles]
-        elif style == "section":
-            cells = [*[("", style)] * 3, (check, "plain"), ("", style)]
         else:
             cells = [*[("", "review")] * 3, (check, "plain"), (row_id, "plain")]
         for column, (text, name) in enumerate(cells, self.count):
@@ -305,7 +318,7 @@ class _TabWriter:
         if len(runs) == 1 and runs[0][1].startswith("<r>"):
             # XlsxWriter would take such text for its own markup, unless it comes in runs.
             runs = [(runs[0][0], "<"), (runs[0][0], runs[0][1][1:])]
-        if len(runs) == 1 and style in ("body", "entry"):
+        if len(runs) == 1 and style == "body":
             style = f"{style} {runs[0][0]}"
         if len(runs) > 1:
             parts = (x for font, text in runs for x in (styles(font), text))

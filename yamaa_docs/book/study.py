@@ -1,0 +1,156 @@
+"""The sheets that a study's datasets share."""
+
+from collections import defaultdict
+from collections.abc import Callable, Iterator
+from dataclasses import replace
+from functools import partial
+
+from yamaa_docs.book import codelists
+from yamaa_docs.book.construction import VARIABLES_SET
+from yamaa_docs.book.dataset import convention_key
+from yamaa_docs.book.document import Document
+from yamaa_docs.book.revisions import REVISION_HISTORY, SHORT_DIGEST, version_judged
+from yamaa_docs.book.sheet import WHOLE, Column, Placement, Role, Row, Sheet, values
+from yamaa_docs.prose.conventions import Convention
+from yamaa_docs.prose.phrase import Name, Words, joined, say
+from yamaa_docs.review.records import APPROVE
+
+_DATASET = Column("owner", "Dataset", Role.KEY)
+
+
+def _rows(document: Document, name: str) -> Iterator[tuple[Row, dict[str, Words]]]:
+    for sheet in (sheet for sheet in document.sheets if sheet.name == name):
+        yield from ((row, dict[str, Words](sheet.cells(row))) for row in sheet.rows)
+
+
+def _add(sheet: Sheet, row: Row, cells: dict[str, Words], key: str = "") -> None:
+    """A dataset's row, which stays that dataset's, with other cells."""
+    filled = [say(cells.get(column.id)) for column in sheet.columns]
+    sheet.rows.append(replace(row, key=key or row.key, cells=filled))
+
+
+def _codelists(documents: list[Document]) -> list[Sheet]:
+    """The project's codelists once each, and then each dataset's own lists."""
+    sheet, users = codelists.empty_sheet(Role.TEXT), defaultdict[str, list[Name]](list)
+    for document in documents:
+        for name, variables in codelists.codelist_users(document.dataset).items():
+            users[name] += (Name(f"{document.domain}.{variable}") for variable in variables)
+    owners = {name: d for d in reversed(documents) for name in d.dataset.codelists}
+    for name, codelist in {k: c for d in documents for k, c in d.dataset.codelists.items()}.items():
+        for row in codelists.add_codelist(sheet, codelist, joined(users[name], ", ")):
+            row.owner = owners[name]
+    for document in documents:
+        for row, cells in _rows(document, sheet.name):
+            if row.subject.name not in document.dataset.codelists:
+                _add(sheet, row, cells | {"users": Name(document.domain)})
+    return [sheet]
+
+
+def _merged(placement: Placement, documents: list[Document]) -> list[Sheet]:
+    found = defaultdict[str, list[tuple[Document, Sheet]]](list)
+    for document in documents:
+        for sheet in (sheet for sheet in document.sheets if sheet.placement is placement):
+            found[sheet.name].append((document, sheet))
+    return list(map(_joined, found.values()))
+
+
+def _joined(owned: list[tuple[Document, Sheet]]) -> Sheet:
+    """The columns that datasets have each for themselves become one."""
+    widest, *_ = sheets = sorted((sheet for _, sheet in owned), key=lambda s: -len(s.columns))
+    columns = (VARIABLES_SET if c.is_own else c for sheet in sheets for c in sheet.columns)
+    whole = Sheet(
+        widest.name, widest.purpose, [_DATASET, *dict.fromkeys(columns)], widest.placement
+    )
+    whole.is_joined = True
+    for document, sheet in owned:
+        for row in (row for row in sheet.rows if not row.aside):
+            cells = dict[str, Words](sheet.cells(row), owner=document.domain)
+            own = (say(Name(c.title), ": ", cells[c.id]) for c in sheet.columns if c.is_own)
+            _add(whole, row, {VARIABLES_SET.id: joined(own, "; ")} | cells)
+    return whole
+
+
+def _conventions(documents: list[Document]) -> list[Sheet]:
+    """Each once. Where datasets differ in one, every form of it names its datasets."""
+    columns = [Column("title", "Convention", Role.KEY), Column("text", "Description", Role.RULE)]
+    columns += values(True, only="Only for")
+    sheet = Sheet("Conventions", "The terms and edge cases that all the rules share.", columns)
+    for convention in Convention:
+        users = defaultdict[str, list[Document]](list)
+        for document in (d for d in documents if convention in d.prose.conventions):
+            users[document.prose.conventions[convention]].append(document)
+        for text, own in users.items():
+            row = Row(WHOLE, convention_key(convention), [], facts=(), owner=own[0])
+            only = ", ".join(document.domain for document in own) * (len(users) > 1)
+            _add(sheet, row, {"title": convention.value[0], "text": text, "only": only})
+    return [sheet.trimmed()]
+
+
+def _change_log(documents: list[Document]) -> list[Sheet]:
+    columns = [_DATASET, *values(version="Version", date="Date", author="Author")]
+    columns.append(Column("what", "What changed"))
+    columns += (Column(title.lower(), title, Role.TEXT) for title in ("Before", "After", "Reason"))
+    sheet = Sheet("Change log", "Every change to every dataset, newest first.", columns)
+    entries = [
+        (document, *entry)
+        for document in documents
+        for entry in zip(
+            document.versions,
+            document.changes,
+            reversed(list(_rows(document, REVISION_HISTORY))),
+            strict=True,
+        )
+    ]
+    entries.sort(key=lambda e: -e[1].commit.position if e[1].commit else -float("inf"))
+    for document, version, changes, (row, cells) in entries:
+        cells["owner"] = document.domain
+        if not changes:
+            _add(sheet, row, cells | {"what": "Dataset", "reason": cells["account"]})
+        cells["reason"] = version.commit.subject if version.commit else "Not committed"
+        for one in changes:
+            what = joined([one.what, one.aspect or one.change.kind], ", ")
+            key = f"{row.key}/{one.change.subject}".rstrip("/") + f"/{one.change.aspect}"
+            said: dict[str, Words] = {"what": what, "before": one.before, "after": one.after}
+            _add(sheet, row, cells | said, key.rstrip("/"))
+    return [sheet]
+
+
+def _sign_off(documents: list[Document]) -> list[Sheet]:
+    purpose = (
+        "The status of each dataset and each reviewer's latest decision. This is a review record, "
+        "not a regulated electronic signature."
+    )
+    columns = [_DATASET, *values(version="Version", status="Dataset status", reviewer="Reviewer")]
+    columns += values(decision="Decision", date="Date", judged="Version judged")
+    columns += [Column("comment", "Comment", Role.TEXT), Column("digest", "Digest")]
+    sheet = Sheet("Sign-off", purpose, columns, is_form=True)
+    for d in documents:
+        row = Row(WHOLE, "sign-off", [], owner=d)
+        start: dict[str, Words] = {"owner": d.domain, "version": d.version, "status": d.status}
+        for record in d.standing.latest:
+            judged = version_judged(record, d.standing, d.versions).capitalize()
+            said: dict[str, Words] = {
+                "reviewer": record.reviewer,
+                "decision": "Approve" if record.decision == APPROVE else "Reject",
+                "date": record.date,
+                "judged": f"{judged}, {record.worded_by}",
+                "comment": record.comment,
+                "digest": record.digest[:SHORT_DIGEST],
+            }
+            _add(sheet, row, start | said, f"sign-off/{record.person}")
+        if not d.standing.latest:
+            _add(sheet, row, start)
+    return [sheet]
+
+
+type _Maker = Callable[[list[Document]], list[Sheet]]
+# What makes the sheets that stand before the datasets' chapters, and after them.
+FRONT_SHEETS: list[_Maker] = [partial(_merged, Placement.BEFORE)]
+BACK_SHEETS: list[_Maker] = [
+    _conventions,
+    _codelists,
+    partial(_merged, Placement.AFTER),
+    _change_log,
+    _sign_off,
+    partial(_merged, Placement.APPENDIX),
+]
