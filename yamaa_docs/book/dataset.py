@@ -30,7 +30,9 @@ def definition_sheets(prose: Prose) -> list[Sheet]:
 def add_item(
     sheet: Sheet, key: str, title: str, words: Words, subject: Subject = WHOLE, facts: Any = ()
 ) -> Row:
-    return sheet.add(subject, f"dataset/{key}", facts, item=title, text=words)
+    row = sheet.add(subject, f"dataset/{key}", facts, item=title, text=words)
+    row.is_on_cover = key in ("name", "label", "model", "review_status")
+    return row
 
 
 def _dataset_sheet(prose: Prose) -> Sheet:

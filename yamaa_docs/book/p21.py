@@ -14,8 +14,8 @@ from yamaa_docs.prose.origins import inferred_origins
 from yamaa_docs.prose.phrase import Phrase, plain, printable
 from yamaa_docs.prose.voice import Prose
 from yamaa_docs.spec.copies import copied
+from yamaa_docs.spec.model import DATA_TYPES, Data, Dataset, Operation, expression
 from yamaa_docs.spec.model import Column as Variable
-from yamaa_docs.spec.model import Data, Dataset, Operation, expression
 from yamaa_docs.spec.parser import Constant
 from yamaa_docs.spec.project import Project
 
@@ -44,7 +44,6 @@ _ADAM_HEADERS = {
 }
 _FROZEN = {"Variables": 3, "ValueLevel": 3}
 _STANDARD_NAMES = {"SDTM": "SDTM-IG", "SEND": "SEND-IG", "ADaM": "ADaM-IG"}
-_DATA_TYPES = {"str": "text", "int": "integer", "float": "float"}
 _SAS_FORMATS = {"date": "DATE9.", "datetime": "DATETIME20."}
 _YES_NO = {True: "Yes", False: "No", None: ""}
 _INHERITED = (
@@ -262,13 +261,13 @@ def _representation(column: Variable, given: Data, dataset: Dataset) -> dict[str
     """With the defaults that the engine applies when it writes define.xml."""
     is_sas_date = dataset.model == "ADaM" and column.type in _SAS_FORMATS
     data_type = given.get(
-        "data_type", "integer" if is_sas_date else _DATA_TYPES.get(column.type, column.type)
+        "data_type", "integer" if is_sas_date else DATA_TYPES.get(column.type, column.type)
     )
     is_sas_date = is_sas_date and data_type == "integer"
     length = given.get("length", 8 if is_sas_date else column.length)
     return {
         "Data Type": data_type,
-        "Length": length if data_type in _DATA_TYPES.values() else None,
+        "Length": length if data_type in DATA_TYPES.values() else None,
         "Significant Digits": given.get("significant_digits") if data_type == "float" else None,
         "Format": given.get("display_format", _SAS_FORMATS[column.type] if is_sas_date else None),
     }

@@ -59,7 +59,8 @@ class Row:
 
     `facts` are those that it shows. None stands for the subject's, with all that is behind it.
     A page sets a row that has an `aside` apart from the table, under that title. A row that stands
-    for several like ones has their keys as `other_keys`.
+    for several like ones has their keys as `other_keys`. A study's book leaves out a row that
+    `is_on_cover`.
     """
 
     subject: Subject
@@ -67,6 +68,7 @@ class Row:
     cells: list[Phrase]
     facts: Any = None
     aside: str = ""
+    is_on_cover: bool = False
     other_keys: tuple[str, ...] = ()
     owner: "Document | None" = None
 

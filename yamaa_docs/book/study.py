@@ -63,7 +63,7 @@ def _joined(owned: list[tuple[Document, Sheet]]) -> Sheet:
     )
     whole.is_joined = True
     for document, sheet in owned:
-        for row in (row for row in sheet.rows if not row.aside):
+        for row in (row for row in sheet.rows if not (row.aside or row.is_on_cover)):
             cells = dict[str, Words](sheet.cells(row), owner=document.domain)
             own = (say(Name(c.title), ": ", cells[c.id]) for c in sheet.columns if c.is_own)
             _add(whole, row, {VARIABLES_SET.id: joined(own, "; ")} | cells)

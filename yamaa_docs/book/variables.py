@@ -69,14 +69,11 @@ def mapping_sheet(prose: Prose) -> Sheet:
         length = str(column.length or "")
         other: list[Words] = [*meta.other, *annotations(column.fields)]
         if is_adam:
-            other = [
-                length and f"Length: {length}",
-                *other,
-                meta.comment and say("Comment: ", meta.comment),
-            ]
+            other.insert(0, length and f"Length: {length}")
         elif column.type in ("date", "datetime"):
             # Char would hide that the rules calculate with it.
             other.insert(0, f"Always a complete {column.type}")
+        comment = say("Comment: ", meta.comment) if is_adam and meta.comment else None
         sheet.add(
             subject,
             dataset=dataset.domain,
@@ -90,7 +87,7 @@ def mapping_sheet(prose: Prose) -> Sheet:
             kind="SUPP" if dataset.domain.upper().startswith(("SUPP", "SQAP")) else dataset.model,
             order=str(order),
             comment=meta.comment,
-            other=stacked(other),
+            other=stacked([joined(other, "; "), comment]),
             terms=_terms_or_format(column, column.submission, meta.codelist, prose),
         )
     return sheet
@@ -168,7 +165,7 @@ def value_level_sheet(prose: Prose) -> Sheet:
                 origin=", ".join(meta.origins),
                 core=meta.core,
                 comment=meta.comment,
-                other=stacked(meta.other),
+                other=joined(meta.other, "; "),
             )
         if column.submission.get("value_level") or not _varies(column.name, prose):
             continue

@@ -21,6 +21,12 @@ class Convention(Enum):
         "A CSV or ODM field is text unless its type is listed with the input. An empty field is "
         'missing; "NA" and spaces are ordinary text.',
     )
+    ODM_XML = (
+        "ODM XML",
+        "It is read as one record for each ItemData element. Its fields are the attributes of that "
+        "element and of those that enclose it, such as SubjectKey, FormOID, ItemOID and Value; "
+        "SourceOrdinal numbers the records from 1.",
+    )
     STORED_TYPES = (
         "Stored types",
         "A field of a Parquet, SAS or Dataset-JSON input has the type stored in the file, and is "

@@ -1,5 +1,6 @@
 """Submission metadata in words. An author's own text is passed on unchanged."""
 
+import re
 from typing import Any, NamedTuple
 
 from yamaa_docs.prose.conventions import Convention
@@ -17,6 +18,8 @@ _COMPARATORS = {None: (" = ", " is one of "), "NE": _NEGATIVE, "NOTIN": _NEGATIV
 _COLUMN_FIELDS = ("name", "type", "label", "derivation", "verifications", "submission", "metadata")
 _ROOT_FIELDS = {"domain", "keys", "input", "base", "filter", "output", "columns", "rows"}
 _ROOT_FIELDS |= {"intermediates", "verifications", "submission", "metadata"}
+# YAML pasted as a method would take a line for each word or two, so it runs on.
+_PASTED_YAML = re.compile(r"\n +(?=(?:- )?[\w.'\"]+:\s|- \S+$)", re.MULTILINE)
 _PAGES = {"PhysicalRef": "page", "NamedDestination": "at"}
 _SIMPLE_VARIABLE_FIELDS = {
     "role": "Role",
@@ -144,14 +147,15 @@ def _method(fields: Fields, w: Wording) -> Phrase:
     method = _long_form(fields, "method", "description")
     kind = method.remark("type", {"Computation": None, "Imputation": "imputation"}, "Computation")
     about = joined([method.get("name"), kind], ", ")
-    code = method.part("expression")
+    code, text = method.part("expression"), _PASTED_YAML.sub(" ", method["description"])
+    is_comment = text.strip() == _long_form(fields, "comment", "text").get("text", "").strip()
     return stacked(
         [
             say(
                 "Author's method",
                 say(" (", about, ")") * bool(about),
                 ": ",
-                _authored(method["description"]),
+                "the same as the comment." if is_comment else _authored(text),
             ),
             say(f"Author's code ({code['context']}): ", Exact(code["code"].strip()))
             if code.given
@@ -165,6 +169,8 @@ def _origin(origin: Fields, is_only: bool, w: Wording) -> Phrase:
     """The Origin column names the type, so it is repeated only to tell several apart."""
     source = origin.get("source")
     details = [source and f"source {source}", _authored(origin.get("description", ""))]
+    if is_only and set(origin.given) == {"type", "source"}:
+        return say(f"Source: {source}")
     title = "Origin: " if is_only else f"Origin {origin['type']}: "
     return say(title, joined([joined(details, "; "), _documents(origin, w)], " "))
 

@@ -14,12 +14,6 @@ from yamaa_docs.spec.fields import Fields
 from yamaa_docs.spec.model import Input, Template
 from yamaa_docs.support.counting import counted
 
-_ODM_XML = (
-    "ODM XML, read as one record for each ItemData element. Its fields are the attributes of that "
-    "element and of those that enclose it, such as SubjectKey, FormOID, ItemOID and Value; "
-    "SourceOrdinal numbers the records from 1"
-)
-
 
 class TemplateWords(NamedTuple):
     built_from: Phrase
@@ -122,6 +116,7 @@ def output_rounding(w: Wording) -> Phrase:
 def input_words(given: Input, w: Wording) -> Phrase:
     fields, read = Fields(given.fields), reads_of(w.dataset).fields_read[given.name]
     w.rely_on(Convention.TEXT_FILES if given.format in ("csv", "xml") else Convention.STORED_TYPES)
+    w.rely_on(*[Convention.ODM_XML] * (given.format == "xml"))
     by_type: dict[str, list[Name]] = {}
     for name, kind in sorted(fields.get("types", {}).items()):
         if "schema" not in fields or name in read:
@@ -135,7 +130,7 @@ def input_words(given: Input, w: Wording) -> Phrase:
     ordinal = fields.get("ordinal")
     words = paragraph(
         say(Exact(fields["path"]), made_by),
-        _ODM_XML if given.format == "xml" else None,
+        "ODM XML" if given.format == "xml" else None,
         *(say(f"Read as {kind}: ", all_of(names)) for kind, names in by_type.items()),
         say("Join key: ", all_of(map(Name, fields["key"]))) if fields.get("key") else None,
         ordinal

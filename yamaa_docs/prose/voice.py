@@ -21,7 +21,7 @@ from yamaa_docs.simplify import terms as t
 from yamaa_docs.simplify.simplified import simplified
 from yamaa_docs.spec.analysis.reads import OF_CHECKS, OF_RECORDS, reads_of
 from yamaa_docs.spec.fields import as_written
-from yamaa_docs.spec.model import Data, Dataset, Lookup, Template
+from yamaa_docs.spec.model import DATA_TYPES, Data, Dataset, Lookup, Template
 from yamaa_docs.spec.subjects import Kind, Subject
 
 _OUTPUT, _METADATA = Subject(Kind.FIELD, "output"), Subject(Kind.FIELD, "submission")
@@ -227,6 +227,8 @@ def _metadata(name: str, entry: int | None, w: Wording) -> metadata.VariableMeta
     column = w.dataset.columns[name]
     w.type_name(column.type, TYPE_NAMES)
     given = column.submission if entry is None else column.submission["value_level"][entry]
+    if entry is None and given.get("data_type") == DATA_TYPES.get(column.type):
+        given = {field: fact for field, fact in given.items() if field != "data_type"}
     return metadata.variable_metadata(given, w)
 
 

@@ -25,6 +25,9 @@ class Operation:
 
 type Expression = Node | Operation
 
+# The data type in define.xml of a variable that declares none.
+DATA_TYPES = {"str": "text", "int": "integer", "float": "float"}
+
 
 def expression(written: Any) -> Expression:
     """A form that only a newer engine knows becomes an operation with no name."""

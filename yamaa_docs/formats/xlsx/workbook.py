@@ -3,7 +3,7 @@
 from yamaa_docs.book.books import Book
 from yamaa_docs.book.chapters import Chapter, Cover, of_page, of_study
 from yamaa_docs.book.p21 import p21_sheets
-from yamaa_docs.book.sheet import Placement, Sheet
+from yamaa_docs.book.sheet import Placement, Role, Sheet
 from yamaa_docs.formats.table import p21_file
 from yamaa_docs.formats.xlsx.writer import Line, Tab, runs_of, tab_names, write_workbook
 from yamaa_docs.prose.phrase import Exact, Name, Words, say
@@ -102,6 +102,7 @@ def _tab(name: str, sheet: Sheet, is_reviewed: bool = True) -> Tab:
     lines += (_line(*row.cells, mark=mark_of(row)) for row in sheet.rows)
     tab = Tab(name, lines if is_reviewed else [line._replace(mark=None) for line in lines])
     tab.prose = {index for index, column in enumerate(sheet.columns) if column.is_running}
+    tab.rules = {index for index, column in enumerate(sheet.columns) if column.role is Role.RULE}
     tab.frozen, tab.reviewable, tab.splittable = sheet.frozen, is_reviewed, is_reviewed
     tab.least_width = 17 if sheet.is_form else tab.least_width
     if is_reviewed and not sheet.is_form:

@@ -2,7 +2,9 @@
 
 import functools
 import io
+import math
 import re
+from bisect import bisect_left
 from collections.abc import Callable, Iterator
 from dataclasses import dataclass, field
 from datetime import datetime
@@ -17,10 +19,12 @@ from yamaa_docs.prose.phrase import Exact, Name, Phrase, lines, printable
 from yamaa_docs.roundtrip import marks
 from yamaa_docs.roundtrip.marks import CHECK_HEADER, REVIEW_HEADERS
 
-LINE_POINTS, PADDING_POINTS, MOST_POINTS = 13.2, 4, 409
+LINE_POINTS, PADDING_POINTS, MOST_POINTS = 13, 3, 409
 MOST_LINES = int((MOST_POINTS - PADDING_POINTS) / LINE_POINTS)
 REVIEW_WIDTHS = (36, 28, 11, 8, 30)
-PROSE_WIDTH, OTHER_WIDTH = 85, 30
+PROSE_WIDTH, ASIDE_WIDTH, OTHER_WIDTH = 85, 60, 30
+# For the only column of running text in a tab.
+SOLE_PROSE_WIDTH = 130
 # A tab is narrowed towards the first width. Past the second, A4 would make the print too small.
 PAGE_WIDTH, WIDEST_ON_A4 = 175, 215
 A3, A4 = 8, 9
@@ -74,13 +78,15 @@ class Tab:
     `filtered` that of the last line under it, if others follow. Print ends with the line
     `printed`, and None leaves the tab out. The `hidden` columns neither show nor print.
 
-    The first `frozen` columns name a row, and `prose` are those of running text. A tab that is
-    `reviewable` gets columns for comments. One that is not `splittable` keeps each line to one row.
+    The first `frozen` columns name a row, and `prose` are those of running text, such as `rules`.
+    A tab that is `reviewable` gets columns for comments. One that is not `splittable` keeps each
+    line to one row.
     """
 
     name: str
     lines: list[Line]
     prose: set[int] = field(default_factory=set)
+    rules: set[int] = field(default_factory=set)
     header: int | None = 0
     filtered: int | None = None
     printed: int | None = -1
@@ -209,7 +215,7 @@ class _TabWriter:
             sheet.set_landscape()
         sheet.set_paper(A3 if sum(self.widths) > WIDEST_ON_A4 else A4)
         sheet.fit_to_pages(1, 0)
-        sheet.set_margins(0.4, 0.4, 0.7, 0.7)
+        sheet.set_margins(0.4, 0.4, 0.6, 0.6)
         if self.tab.printed is None:
             # No setting leaves a tab out of print, but an empty print area does.
             sheet.print_area(len(self.rows) + 1, 0, len(self.rows) + 1, 1)
@@ -230,7 +236,12 @@ class _TabWriter:
         for column in self.tab.hidden:
             least[column] = wanted[column] = 0
         prose = (self.tab.prose - self.tab.hidden) & set(range(self.count))
-        caps = [PROSE_WIDTH if column in prose else OTHER_WIDTH for column in range(self.count)]
+        widest = (
+            SOLE_PROSE_WIDTH if len(prose) == 1 and self.tab.header is not None else PROSE_WIDTH
+        )
+        caps = [widest if column in prose else OTHER_WIDTH for column in range(self.count)]
+        for column in prose - self.tab.rules if self.tab.rules else ():
+            caps[column] = ASIDE_WIDTH
         widths = [
             low and max(low, min(need + 1, cap))
             for low, need, cap in zip(least, wanted, caps, strict=True)
@@ -240,28 +251,27 @@ class _TabWriter:
         return [round(width, 1) for width in widths]
 
     def narrowed(self, widths: list[float], least: list[float], prose: set[int]) -> list[float]:
-        """Names stay whole, and the column with the most text gives up the least."""
-        texts = [
-            " ".join([row[column] for row in self.texts if len(row) > max(column, 1)])
-            for column in range(self.count)
-        ]
-        main = max(prose, key=lambda column: len(texts[column]), default=None)
-        floors = []
-        for column, text in enumerate(texts):
-            if column == main:
-                # A line that cannot go on in another row has only its width to show its text in.
-                floors.append(55.0 if self.tab.splittable else PROSE_WIDTH)
-            elif column in prose:
-                floors.append(22.0)
-            else:
-                floors.append(min(widest_word(text) + 1, OTHER_WIDTH))
-        for cap in (70, 60, 50, 42, 36, 30, 26, 22, 18, 14):
-            if sum(widths) > PAGE_WIDTH:
-                widths = [
-                    max(low, min(width, max(cap, floor)))
-                    for low, width, floor in zip(least, widths, floors, strict=True)
-                ]
-        return widths
+        """Names stay whole. Widths in step with the root of their text need the fewest lines."""
+        rows = [row for row in self.texts if len(row) > 1]
+        texts = [" ".join([row[c] for row in rows if len(row) > c]) for c in range(self.count)]
+        main = max(self.tab.rules & prose or prose, key=lambda c: len(texts[c]), default=None)
+        floors = [min(widest_word(text) + 1, OTHER_WIDTH) for text in texts]
+        shares = [len(text) ** 0.5 for text in texts]
+        for column in prose:
+            floors[column] = 22
+        if main is not None:
+            # A line that cannot go on in another row has only its width to show its text in.
+            floors[main] = 50 if self.tab.splittable else PROSE_WIDTH
+            shares[main] *= 1.3
+
+        def scaled(widest: int) -> list[float]:
+            wishes = (widest * share / max(shares) for share in shares)
+            bounds = zip(least, floors, wishes, widths, strict=True)
+            return [max(low, min(max(floor, wish), most)) for low, floor, wish, most in bounds]
+
+        return scaled(
+            bisect_left(range(400), True, key=lambda n: math.fsum(scaled(n)) >= PAGE_WIDTH)
+        )
 
     def rows_of(self, line: Line, texts: list[str]) -> Iterator[_Row]:
         if line.style in _UNWRAPPED:
