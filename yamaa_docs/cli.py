@@ -54,6 +54,7 @@ class _Place(click.Path):
 
 _FOLDER = _Place(file_okay=False, path_type=Path)
 _FILE = _Place(dir_okay=False, path_type=Path)
+_paths = click.argument("paths", nargs=-1, required=True, metavar="PATH...")
 
 
 def _expanded(paths: Iterable[str | Path]) -> list[str]:
@@ -78,9 +79,7 @@ def option_flags(command: Command) -> Command:
             names[0] = f"{flag}/--no-{flag[2:]}"
         elif field.name in LEAST:
             extra["type"] = click.IntRange(LEAST[field.name])
-        command = option(*names, field.name, default=default, help=field.metadata["help"], **extra)(
-            command
-        )
+        command = option(*names, field.name, default=default, **field.metadata, **extra)(command)
     command = option(
         "--edit-uri",
         default="",
@@ -112,9 +111,8 @@ def finish(work: Callable[[], list[Problem]]) -> None:
             "there is not enough memory. Run again with --jobs 1."
         ) from error
     for problem in dict.fromkeys(problems):
-        click.echo(
-            f"{'warning' if problem.is_notice else 'error'}: {problem.shown(Path.cwd())}", err=True
-        )
+        level = "warning" if problem.is_notice else "error"
+        click.echo(f"{level}: {problem.shown(Path.cwd())}", err=True)
     sys.exit(any(not problem.is_notice for problem in problems))
 
 
@@ -134,7 +132,7 @@ def main() -> None:
 
 
 @main.command()
-@click.argument("paths", nargs=-1, required=True, metavar="PATH...")
+@_paths
 @click.option("--out", type=_FOLDER, default="site", show_default=True, help="The site's folder.")
 @click.option("--offline", is_flag=True, help="Make a site that works when opened from disk.")
 @option_flags
@@ -146,7 +144,7 @@ def build(paths: tuple[str, ...], out: Path, offline: bool, **flags: Any) -> Non
 
 
 @main.command()
-@click.argument("paths", nargs=-1, required=True, metavar="PATH...")
+@_paths
 @click.option("--format", "form", type=click.Choice(list(FORMATS), False), required=True)
 @click.option(
     "--out", type=_FOLDER, help="The folder to write to. [default: export; json is printed]"
@@ -160,7 +158,7 @@ def export(paths: tuple[str, ...], form: str, out: Path | None, **flags: Any) ->
 
 
 @main.command()
-@click.argument("paths", nargs=-1, required=True, metavar="PATH...")
+@_paths
 @click.option("--approved", is_flag=True, help="Fail unless every mapping spec is approved.")
 @option_flags
 def check(paths: tuple[str, ...], approved: bool, **flags: Any) -> None:
@@ -171,7 +169,7 @@ def check(paths: tuple[str, ...], approved: bool, **flags: Any) -> None:
 
 
 @main.command()
-@click.argument("paths", nargs=-1, required=True, metavar="PATH...")
+@_paths
 @click.option("--from", "before", required=True, metavar="REV", help="The earlier revision.")
 @click.option(
     "--to", "after", metavar="REV", help="The later revision. [default: the working copy]"

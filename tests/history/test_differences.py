@@ -4,6 +4,7 @@ import copy
 import json
 import re
 from collections import defaultdict
+from pathlib import Path
 
 import pytest
 from hypothesis import given, seed, settings
@@ -154,7 +155,11 @@ def test_any_edit_that_changes_a_sheet_changes_the_digest_and_is_described(tmp_p
     by_field, seen, changed = defaultdict(list), defaultdict(list), []
     for one in (one for one in loaded if one.dataset):
         shared = one.entry.project.parent.glob("codelists*.yaml") if one.entry.project else []
-        for file in [*one.spec_files, *sorted(shared)]:
+        named = [
+            r.path for r in one.resources if r.role in ("mapping_dictionary", "producer_schema")
+        ]
+        own = [*one.layers, *map(Path, named), *filter(None, [one.entry.project])]
+        for file in [*own, *sorted(shared)]:
             for path, value in places(fields := read_yaml(file)):
                 by_field[field_of(path)].append((one, file, fields, path))
                 seen[field_of(path)].append(value)

@@ -42,12 +42,8 @@ class Tracer:
             # A check that was known by its position can still be known by its words.
             start = remark.mark.row_id.rpartition("/")[0] + "/"
             own = (found for name, found in self.rows.items() if name.startswith(start))
-            same = (
-                f
-                for f in own
-                if fingerprint("|".join(map(plain, f.row.cells))) == remark.mark.facts
-            )
-            return next(same, None)
+            worded = {fingerprint("|".join(map(plain, one.row.cells))): one for one in own}
+            return worded.get(remark.mark.facts)
         if identity in self.rows or "~" not in identity:
             return self.rows.get(identity)
         # An unnamed check was edited, if it alone of its kind has gone and just one has come.
@@ -125,7 +121,7 @@ class Tracer:
         mark = remark.mark
         if remark.format >= FIRST_WITH_FACTS or (not remark.format and mark.row_id in self.rows):
             return mark.row_id
-        key = current_key(mark.key, self._then(remark))
+        key = current_key(mark.key, self._then(remark) if remark.format else self.now)
         return mark.row_id if key == mark.key else key and row_id(mark.domain, key)
 
     def _by_id(self, sheets: list[Sheet]) -> dict[str, Located]:

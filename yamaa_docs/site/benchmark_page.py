@@ -25,8 +25,7 @@ from yamaa_docs.site.page import Bundle
 from yamaa_docs.site.previews import Previews
 from yamaa_docs.site.views import FileView, decision_summaries, file_view
 from yamaa_docs.spec.load import Entry, Loaded
-from yamaa_docs.support.counting import counted
-from yamaa_docs.support.files import MAX_MARKDOWN_BYTES, normal, read_text
+from yamaa_docs.support.files import MAX_MARKDOWN_BYTES, MAX_TEXT_BYTES, normal, read_text
 from yamaa_docs.support.problems import InputError, Problem, relative
 
 _QUESTIONS = (
@@ -61,9 +60,7 @@ def benchmark_bundle(book: Book, verification: Verification, samples: Samples) -
     reviewed = review.standing(book.reviews, options.approvals)
     questions = [*(_NEGATIVE_QUESTIONS if is_negative else _QUESTIONS)]
     questions += [_CONCERNS_QUESTION] if benchmark.concerns else []
-    companions = companion_files(unit, options)
-    prompts = _prompts(companions, unit.root, links, problems)
-    solutions = _solutions(companions, unit.root, links, problems)
+    prompts, solutions = _companions(book, links, problems)
     summary = parts.summary(readme.title or benchmark.folder.name)
     summary.model, summary.lifecycle = summary.model or benchmark.model, benchmark.lifecycle
     summary.verification, summary.is_negative = verification.outcome, is_negative
@@ -153,49 +150,33 @@ def _changed_since(reviewed: Standing, review: BenchmarkReview) -> list[str]:
     ]
 
 
-def _prompts(
-    files: dict[str, Path], root: Path, links: Links, problems: list[Problem]
-) -> list[FileView]:
-    views, full = [], ""
-    for file, role in PROMPT_TIERS.items():
-        path = files.get(file)
+def _companions(
+    book: Book, links: Links, problems: list[Problem]
+) -> tuple[list[FileView], list[FileView]]:
+    """The prompts and the solutions. A brief prompt that is absent comes from the full one."""
+    paths, texts = companion_files(book.unit, book.options), {}
+    for file, path in paths.items():
+        limit = MAX_MARKDOWN_BYTES if file in PROMPT_TIERS else MAX_TEXT_BYTES
         try:
-            text = (
-                read_text(path, MAX_MARKDOWN_BYTES)
-                if path
-                else _brief_of(full)
-                if file == "brief.md"
-                else ""
-            )
+            texts[file] = read_text(path, limit)
         except InputError as error:
             problems.append(error.problem)
-            continue
-        full = full or (text if file == "full.md" else "")
-        name = _shown(path, root) if path else "From the full prompt"
-        if text:
-            size = counted(len(text.splitlines()), "line")
-            views.append(
-                FileView(name, role, size, links.edit(path) if path else None, markdown_html(text))
-            )
-    return views
+    if "brief.md" not in paths:
+        texts["brief.md"] = _brief_of(texts.get("full.md", ""))
+
+    def view(file: str, role: str) -> FileView:
+        path, text = paths.get(file), texts[file]
+        html = markdown_html(text) if file in PROMPT_TIERS else code_html(text, role.lower())
+        name = _shown(path, book.unit.root) if path else "From the full prompt"
+        return file_view(name, role, text, links.edit(path) if path else None, html)
+
+    prompts = [view(file, role) for file, role in PROMPT_TIERS.items() if texts.get(file)]
+    return prompts, [view(file, role) for file, role in SOLUTION_LANGUAGES.items() if file in texts]
 
 
 def _brief_of(full: str) -> str:
     paragraphs = re.split(r"\n\s*\n", full.strip())
     return "\n\n".join(paragraphs[:2] + paragraphs[2:][-1:])
-
-
-def _solutions(
-    files: dict[str, Path], root: Path, links: Links, problems: list[Problem]
-) -> list[FileView]:
-    views = []
-    for file, language in SOLUTION_LANGUAGES.items():
-        try:
-            if path := files.get(file):
-                views.append(file_view(path, _shown(path, root), language, language.lower(), links))
-        except InputError as error:
-            problems.append(error.problem)
-    return views
 
 
 def _shown(path: Path, root: Path) -> str:
@@ -208,23 +189,16 @@ def _calls(benchmark: Benchmark, members: list[Loaded]) -> list[FileView]:
     def program(entries: list[Entry], opening: str, package: str, dot: str) -> str:
         lines = [opening]
         for number, entry in enumerate(entries, 1):
-            path, project = entry.path, entry.project
-            call = f"spec({json.dumps(relative(path, benchmark.folder))})"
-            if project:
-                named = json.dumps(domains.get(path, path.stem))
-                call = (
-                    f"project({json.dumps(relative(project, benchmark.folder))}){dot}spec({named})"
-                )
-            lines.append(
-                f"{package}{call}{dot}run(){dot}{'output' if number == len(entries) else 'save()'}"
-            )
+            file = json.dumps(relative(entry.project or entry.path, benchmark.folder))
+            named = json.dumps(domains.get(entry.path, entry.path.stem))
+            call = f"project({file}){dot}spec({named})" if entry.project else f"spec({file})"
+            ending = "output" if number == len(entries) else "save()"
+            lines.append(f"{package}{call}{dot}run(){dot}{ending}")
         return "\n".join(lines)
 
     programs = {
         "R": program(benchmark.r_entries, "library(yamaa)\n", "yamaa_", "$"),
         "Python": program(benchmark.entries, "import yamaa\n", "yamaa.", "."),
     }
-    views = [
-        FileView("", name, "", None, code_html(code, "text")) for name, code in programs.items()
-    ]
-    return views if members else []
+    views = (FileView("", name, "", None, code_html(c, "text")) for name, c in programs.items())
+    return list(views) if members else []

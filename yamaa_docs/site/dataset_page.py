@@ -6,20 +6,14 @@ from typing import Any, NamedTuple
 from yamaa_docs import __version__
 from yamaa_docs.book.books import Book
 from yamaa_docs.book.chapters import of_page
-from yamaa_docs.book.document import STOPPED, Document
+from yamaa_docs.book.document import STOPPED
 from yamaa_docs.formats.xlsx.workbook import workbook
 from yamaa_docs.prose.phrase import plain
 from yamaa_docs.review import review_file
 from yamaa_docs.site.graph import Surroundings
 from yamaa_docs.site.links import HELP_PAGE, Links
 from yamaa_docs.site.page import Bundle, DatasetSummary, Summary, make_page
-from yamaa_docs.site.views import (
-    DefinitionView,
-    Sources,
-    dataset_summary,
-    definition_view,
-    search_html,
-)
+from yamaa_docs.site.views import Sources, dataset_summary, definition_view, search_html
 from yamaa_docs.support.problems import Problem
 
 
@@ -39,19 +33,15 @@ class PageParts:
 
     def __init__(self, book: Book, folder: str) -> None:
         self.book, self.folder, self.options = book, folder, book.options
-        self.links, self.loaded, self.documents = (
-            Links(book.options, folder),
-            book.loaded,
-            book.accepted,
-        )
+        self.links = Links(book.options, folder)
+        self.loaded, self.documents = book.loaded, book.accepted
         self.sources = Sources(self.loaded, book.unit.root, self.links)
-        self.views: dict[Document, DefinitionView] = {}
+        self.views = {}
         for number, document in reversed(list(enumerate(self.documents, 1))):
             is_repeated = sum(d.domain == document.domain for d in self.documents) > 1
             prefix = f"{document.domain.lower()}{number if is_repeated else ''}-"
-            self.views[document] = definition_view(
-                document, prefix if self.views else "", self.sources
-            )
+            is_main = number == len(self.documents)
+            self.views[document] = definition_view(document, prefix * (not is_main), self.sources)
 
     def summary(self, title: str) -> Summary:
         model = self.documents[-1].dataset.model if self.documents else None
@@ -86,9 +76,7 @@ class PageParts:
             status=summary.status,
             views=views,
             input_changes=[(d.domain, plain(w)) for d in self.documents for w in d.input_changes],
-            spec_decisions=[
-                (d.domain, plain(words)) for d in self.documents for words in d.decisions
-            ],
+            spec_decisions=[(d.domain, plain(w)) for d in self.documents for w in d.decisions],
             problems=list(map(self.sources.problem_view, problems)),
             yaml=self.sources.views(),
             review=review,
@@ -115,10 +103,8 @@ class PageParts:
 
 def dataset_bundle(book: Book, folder: str, study: str, lineage: list[LineageView]) -> Bundle:
     parts, (loaded,) = PageParts(book, folder), book.loaded
-    dataset = loaded.dataset
-    summary = parts.summary(
-        loaded.domain + (f": {dataset.label}" if dataset and dataset.label else "")
-    )
+    dataset, label = loaded.dataset, loaded.dataset.label if loaded.dataset else ""
+    summary = parts.summary(": ".join(filter(None, [loaded.domain, label])))
     summary.study = study
     context = {"study": study, "unit": book.unit, "dataset": dataset, "lineage": lineage}
     return parts.bundle(summary, book.problems, {}, **context)
@@ -131,6 +117,5 @@ def fault_bundle(book: Book, folder: str, study: str) -> Bundle:
     title = folder if book.unit.benchmark else domain or folder
     faults = [fault.shown(book.unit.root) for fault in book.faults]
     page = make_page(folder, title, "fault.html", links=links, faults=faults)
-    return Bundle(
-        [page], {}, book.faults, Summary(folder, title, None, domain, STOPPED, datasets, study)
-    )
+    summary = Summary(folder, title, None, domain, STOPPED, datasets, study)
+    return Bundle([page], {}, book.faults, summary)

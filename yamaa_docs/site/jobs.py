@@ -46,10 +46,8 @@ class Job(NamedTuple):
     def run(self) -> Bundle:
         book = self.book.fresh()
         bundle = book.attempt(self.work)
-        is_sound = not (
-            book.faults or any(p.loaded.fault for d in book.accepted for p in d.producers)
-        )
-        if bundle.is_repeatable and is_sound:
+        producers = (producer for document in book.accepted for producer in document.producers)
+        if bundle.is_repeatable and not (book.faults or any(p.loaded.fault for p in producers)):
             book.options.store.put(self.key, bundle)
         return bundle
 
@@ -89,7 +87,11 @@ def build_site(options: Options, study_workbooks_later: bool = False) -> Site:
     made = run_all([jobs[name].run for name in missed], options.jobs, "Writing pages")
     bundles: dict[str, Bundle] = found | dict(zip(missed, made, strict=True))
     for name, study in studies.items():
-        bundles[name] = _study_bundle(site, study, bundles, whole.get(name))
+        members = [bundles[folder] for folder in study.folders]
+        bundles[name] = _with_pages(study, bundles.pop(name, Bundle()), members, name in whole)
+        if study.downloads and study_workbooks_later:
+            make = functools.cache(whole[name].run)
+            site.later |= {f"{name}/{file}": make for file in study.downloads}
     for bundle in bundles.values():
         site.pages += bundle.pages
         site.files |= bundle.files
@@ -116,12 +118,8 @@ def _job(book: Book, work: Callable[..., Bundle], *given: object, also: object =
 def _page_jobs(book: Book, study: Study | None) -> dict[str, Job]:
     unit = book.unit
     if study:
-        return {
-            folder: _job(study.book.only(document), _dataset, folder, study.title, views)
-            for document, folder, views in zip(
-                study.book.documents, study.folders, study.views, strict=True
-            )
-        }
+        pages = zip(map(study.book.only, study.book.documents), study.folders, strict=True)
+        return {at: _job(own, _dataset, at, study.title, study.views[at]) for own, at in pages}
     if not unit.benchmark:
         return {unit.name: _job(book, _dataset, unit.name, "", [])}
     # The unit names the files that git ignores, which may be large and are never read.
@@ -165,25 +163,19 @@ def _study(book: Book) -> Study:
     return book.attempt(Study)
 
 
-def _study_bundle(
-    site: Site, study: Study, bundles: dict[str, Bundle], whole: Job | None
-) -> Bundle:
-    """Its own pages, and its workbooks unless a member's page met a fault."""
-    name, book, bundle = study.unit.name, study.book, bundles.pop(study.unit.name, None)
-    is_later, bundle = bundle is None, bundle or Bundle()
-    members = [bundles[folder] for folder in study.folders]
+def _with_pages(study: Study, bundle: Bundle, members: list[Bundle], is_whole: bool) -> Bundle:
+    """A study's own pages, and its workbooks unless a member's page met a fault."""
+    name, book = study.unit.name, study.book
     faults = [p for member in members for p in member.problems if isinstance(p, Fault)]
     refusals = [problem for loaded in book.loaded for problem in loaded.problems]
     study.problems = list(dict.fromkeys([*refusals, *faults, *bundle.problems]))
     study.summaries = [member.summary for member in members if member.summary]
     if study.problems:
         bundle.files = {}
-    elif whole and book.documents:
+    elif is_whole and book.documents:
         models = dict.fromkeys(document.dataset.model for document in book.documents)
         study.downloads = {f"{name}.xlsx": "Download the review workbook"}
         study.downloads |= {p21_file(name, m): f"Pinnacle 21 spec, {m}" for m in models}
-        later = [f"{name}/{file}" for file in study.downloads if is_later]
-        site.later |= dict.fromkeys(later, functools.cache(whole.run))
     pages = contained(study.unit.path, lambda: pages_of(study, book.options, name, study.title))
     if isinstance(pages, Fault):
         return fault_bundle(replace(book, documents=[], of_whole=[pages]), name, "")

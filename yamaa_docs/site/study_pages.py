@@ -1,6 +1,8 @@
 """A study's own pages: its overview, codelists and variables, and the lineage between them."""
 
+import functools
 from collections import defaultdict
+from collections.abc import Iterator
 from typing import Any
 
 from markupsafe import Markup
@@ -27,48 +29,39 @@ class Study:
     """`summaries`, `downloads` (a label by file) and `problems` come once its jobs have run."""
 
     def __init__(self, book: Book) -> None:
-        self.book, self.unit, self.options, unit = book, book.unit, book.options, book.unit
+        self.book, self.unit = book, book.unit
         self.summaries: list[Summary] = []
         self.downloads: dict[str, str] = {}
         self.problems: list[Problem] = []
-        self.project = read_project(unit.path)
+        self.project = read_project(book.unit.path)
         self.title = self.project.title
         self.folders: list[str] = []
         self.folder_of: dict[str, str] = {}
         linked = []
         for number, member in enumerate(book.loaded, 1):
-            folder = f"{unit.name}/{slug(member.domain).lower()}"
+            folder = f"{book.unit.name}/{slug(member.domain).lower()}"
             self.folders.append(f"{folder}-{number}" if folder in self.folders else folder)
             if member.domain not in self.folder_of:
                 self.folder_of[member.domain] = self.folders[-1]
                 linked.append(member)
         self.lineage = Lineage(linked)
-        self.views = list(map(self._lineage_views, book.loaded, self.folders))
+        pages = zip(book.loaded, self.folders, strict=True)
+        self.views = {folder: self._lineage_views(member, folder) for member, folder in pages}
 
     def address(self, node: Node, links: Links) -> str | None:
         """A variable's lineage; for a raw field, the input that it is read from."""
         if node.raw:
             domain, name = self.lineage.raw_files.get(node.dataset, ("", ""))
-            return (
-                links.page(self.folder_of[domain], anchor(Subject(Kind.INPUT, name)))
-                if domain
-                else None
-            )
+            fragment = anchor(Subject(Kind.INPUT, name))
+            return links.page(self.folder_of[domain], fragment) if domain else None
         is_known = node.name in self.lineage.datasets[node.dataset].columns or node.name == RECORDS
-        return links.page(
-            self.folder_of[node.dataset], lineage_anchor(node.name) if is_known else ""
-        )
+        return links.page(self.folder_of[node.dataset], lineage_anchor(node.name) * is_known)
 
     def _lineage_views(self, member: Loaded, folder: str) -> list[LineageView]:
-        dataset, lineage, links = member.dataset, self.lineage, Links(self.options, folder)
+        dataset, lineage, links = member.dataset, self.lineage, Links(self.book.options, folder)
         if dataset is None or lineage.datasets.get(member.domain) is not dataset:
             return []
-        addresses: dict[Node, str | None] = {}
-
-        def address(node: Node) -> str | None:
-            if node not in addresses:
-                addresses[node] = self.address(node, links)
-            return addresses[node]
+        address = functools.cache(lambda node: self.address(node, links))
 
         def by_role(found: list[Link]) -> dict[str, list[tuple[str, str | None]]]:
             grouped = defaultdict(list)
@@ -77,8 +70,8 @@ class Study:
             return dict(grouped)
 
         notes = defaultdict(list)
-        for mismatch in self.mismatches(links):
-            notes[mismatch["node"]].append(mismatch["text"])
+        for copy, text in self.mismatches():
+            notes[copy].append(text)
         names = (*dataset.output["columns"], *dataset.working_columns, RECORDS)
         return [
             LineageView(
@@ -92,16 +85,11 @@ class Study:
             for node in (Node(dataset.domain, name) for name in names)
         ]
 
-    def mismatches(self, links: Links) -> list[dict[str, Any]]:
-        found = []
+    def mismatches(self) -> Iterator[tuple[Node, str]]:
         for copy, source, aspect, own, theirs in self.lineage.mismatches:
             own, theirs = (TYPE_NAMES[t] if aspect == "type" else f'"{t}"' for t in (own, theirs))
-            text = (
-                f"{copy} is a copy of {source}, but its {aspect} is {own} "
-                f"and the source's is {theirs}."
-            )
-            found.append({"node": copy, "text": text, "href": self.address(copy, links)})
-        return found
+            how = f"its {aspect} is {own} and the source's is {theirs}"
+            yield copy, f"{copy} is a copy of {source}, but {how}."
 
     @property
     def has_codelists(self) -> bool:
@@ -119,7 +107,7 @@ def overview(study: Study, links: Links) -> dict[str, Any]:
         "is_cut": not unit.whole,
         "problems": [problem.shown(unit.root) for problem in study.problems],
         "graph": lineage.datasets and dataset_map(lineage, lambda n: study.address(n, links)),
-        "mismatches": study.mismatches(links),
+        "mismatches": [(study.address(copy, links), text) for copy, text in study.mismatches()],
         "codelists": study.has_codelists and links.page(f"{unit.name}/{CODELISTS_PAGE}"),
         "variables": links.page(f"{unit.name}/{VARIABLES_PAGE}"),
         "edit": links.edit(unit.path),

@@ -56,9 +56,8 @@ class ProblemView(NamedTuple):
     message: str
 
 
-def file_view(path: Path, name: str, role: str, language: str, links: Links) -> FileView:
-    text = read_text(path)
-    return FileView(name, role, _lines(text), links.edit(path), code_html(text, language))
+def file_view(name: str, role: str, text: str, edit: str | None, html: Markup) -> FileView:
+    return FileView(name, role, counted(len(text.splitlines()), "line"), edit, html)
 
 
 class Sources:
@@ -88,10 +87,7 @@ class Sources:
         return f"#yaml-{self.numbers[file]}-{line}"
 
     def problem_view(self, problem: Problem) -> ProblemView:
-        place = relative(Path(problem.file), self.root) + (
-            f":{problem.line}" if problem.line else ""
-        )
-        message = problem.message
+        place, message = problem.place(self.root), problem.message
         for written in self.absolute_paths:
             message = message.replace(written, Path(written).name)
         return ProblemView(place, self.links.view(Path(problem.file), problem.line), message)
@@ -108,9 +104,8 @@ class Sources:
                 text = text.replace(written, f".../{Path(written).name}")
             prefix = f"yaml-{self.numbers[str(path)]}-"
             html = code_html(text, "yaml", prefix, self.cited[str(path)])
-            views.append(
-                FileView(relative(path, self.root), role, _lines(text), self.links.edit(path), html)
-            )
+            name = relative(path, self.root)
+            views.append(file_view(name, role, text, self.links.edit(path), html))
         return views
 
 
@@ -138,9 +133,8 @@ def definition_view(document: Document, prefix: str, sources: Sources) -> Defini
         identity = f"{prefix}sheet-{sheet.name.lower().replace(' ', '-')}"
         return SheetView(identity, sheet.name, sheet.purpose, html, conventions)
 
-    return DefinitionView(
-        document, prefix, list(map(view, document.sheets)), readiness(document.prose)
-    )
+    sheets = list(map(view, document.sheets))
+    return DefinitionView(document, prefix, sheets, readiness(document.prose))
 
 
 def search_html(views: list[DefinitionView]) -> str:
@@ -178,16 +172,9 @@ def _roles(member: Loaded) -> dict[Path, str]:
     named = {Path(r.path): r.role for r in member.resources}
     roles = {member.entry.path: f"The spec of {member.domain}"}
     for path in reversed(member.layers):
-        roles.setdefault(
-            path, "Fragment" if named.get(path) == "included_specification" else "Parent"
-        )
+        is_included = named.get(path) == "included_specification"
+        roles.setdefault(path, "Fragment" if is_included else "Parent")
     if member.entry.confined_to:
-        roles |= {
-            path: "Dictionary" for path, role in named.items() if role == "mapping_dictionary"
-        }
+        roles |= {p: "Dictionary" for p, role in named.items() if role == "mapping_dictionary"}
         roles |= {member.entry.project: "Project"} if member.entry.project else {}
     return roles
-
-
-def _lines(text: str) -> str:
-    return counted(len(text.splitlines()), "line")

@@ -17,7 +17,7 @@ import msgspec
 from yamaa_docs.support.files import content_hash, files_under, write_whole
 
 MAX_BYTES = 512 * 2**20
-LIBRARIES = ("yamaa", "xlsxwriter", "pygments", "markdown_it", "jinja2", "yaml")
+LIBRARIES = ("yamaa", "xlsxwriter", "pygments", "markdown_it", "jinja2", "yaml", "msgspec")
 
 
 @functools.cache

@@ -13,9 +13,11 @@ class Problem(NamedTuple):
     message: str
     is_notice: bool = False
 
+    def place(self, root: Path) -> str:
+        return relative(Path(self.file), root) + (f":{self.line}" if self.line else "")
+
     def shown(self, root: Path) -> str:
-        place = relative(Path(self.file), root) + (f":{self.line}" if self.line else "")
-        return f"{place}: {self.message}"
+        return f"{self.place(root)}: {self.message}"
 
 
 class InputError(Exception):
