@@ -18,12 +18,13 @@ def checks_sheet(prose: Prose) -> Sheet:
     columns = [Column("to", "Applies to", Role.TEXT), Column("rule", "Check", Role.RULE)]
     columns += [Column("severity", "Severity"), *values(True, id="ID")]
     sheet = Sheet("Checks", "What is verified on every run, and what stops it.", columns)
-    for (subject, written, to, said), others in prose.merged_checks():
-        key = _key(subject, written)
+    for (subject, _, to, said), like in prose.merged_checks():
+        facts = {_key(one.subject, one.written): one.written for one in like}
+        key, *other_keys = facts
         row = sheet.add(
-            subject, key, written, to=to, rule=said.words, severity=said.severity, id=said.id
+            subject, key, facts, to=to, rule=said.words, severity=said.severity, id=said.id
         )
-        row.other_keys = tuple(_key(other, written) for other in others)
+        row.other_keys = tuple(other_keys)
     for stop, names in prose.stops.items():
         sheet.add(
             OF_CHECKS,

@@ -119,21 +119,27 @@ class Prose:
         subjects = [subject] if subject else self._checked
         return [check for one in subjects for check in self._worded(_checks, one).said]
 
-    def merged_checks(self) -> list[tuple[Check, list[Subject]]]:
-        """Every verification, said once with the other variables that have the same."""
+    def merged_checks(self) -> list[tuple[Check, list[Check]]]:
+        """Every verification, said once for all the like ones that it stands for."""
         groups: dict[object, list[Check]] = {}
         for index, check in enumerate(self.checks()):
             can_merge = check.subject.kind == Kind.VARIABLE and not check.said.id
-            groups.setdefault(as_written(check.written) if can_merge else index, []).append(check)
-        return [(self._as_one(like), [c.subject for c in like[1:]]) for like in groups.values()]
+            kind = "length" if _limit(check) else as_written(check.written)
+            groups.setdefault(kind if can_merge else index, []).append(check)
+        return [(self._as_one(like), like) for like in groups.values()]
 
     def _as_one(self, like: list[Check]) -> Check:
-        if len(like) == 1:
-            return like[0]
+        first, *others = like
+        if not others:
+            return first
+        if _limit(first):
+            names = joined((say(one.applies_to, f" ({_limit(one)})") for one in like), ", ")
+            words = say("Each must have at most the number of characters in brackets.")
+            return first._replace(applies_to=names, said=first.said._replace(words=words))
         each = Checked(("Each of these",), self.habits.simplified.simple.anywhere())
-        return like[0]._replace(
+        return first._replace(
             applies_to=joined((check.applies_to for check in like), ", "),
-            said=self.say(lambda w: check_words(like[0].written, each, w)),
+            said=self.say(lambda w: check_words(first.written, each, w)),
         )
 
     @functools.cached_property
@@ -203,6 +209,14 @@ ITEMS: dict[str, tuple[str, Subject, Callable[[Wording], Phrase]]] = {
     "rounding": ("Output rounding", _OUTPUT, structure.output_rounding),
     "output_file": ("Output file", _OUTPUT, structure.output_file),
 }
+
+
+def _limit(check: Check) -> int | None:
+    """Of a check of length that says nothing else."""
+    match check.written:
+        case {"max_length": {"max": int(most), **rest}} if rest in ({}, {"severity": "error"}):
+            return most
+    return None
 
 
 def _is_atom(term: t.Term) -> bool:

@@ -24,7 +24,7 @@ MOST_LINES = int((MOST_POINTS - PADDING_POINTS) / LINE_POINTS)
 REVIEW_WIDTHS = (36, 28, 11, 8, 30)
 PROSE_WIDTH, ASIDE_WIDTH, OTHER_WIDTH = 85, 60, 30
 # For the only column of running text in a tab.
-SOLE_PROSE_WIDTH = 130
+SOLE_PROSE_WIDTH = 150
 # A tab is narrowed towards the first width. Past the second, A4 would make the print too small.
 PAGE_WIDTH, WIDEST_ON_A4 = 175, 215
 A3, A4 = 8, 9
