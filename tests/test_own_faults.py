@@ -16,7 +16,7 @@ SECRET = "S-1 is 70"
 STAGES = {
     "loading": (load, "_with_project", lambda spec, *_: spec["domain"]),
     "analysis": (Reads, "__init__", lambda _, dataset: dataset.domain),
-    "wording": (Prose, "own_rule", lambda prose, *_: prose.dataset.domain),
+    "wording": (Prose, "_rule", lambda prose, *_: prose.dataset.domain),
     "drawing": (dataset_page, "definition_view", lambda document, *_: document.domain),
 }
 
@@ -38,10 +38,10 @@ def spoil(monkeypatch, stage, error=None):
     holder, name, domain_of = STAGES[stage]
     sound = getattr(holder, name)
 
-    def spoilt(*given):
+    def spoilt(*given, **named):
         if domain_of(*given) == "ADXX":
             raise error or KeyError(SECRET)
-        return sound(*given)
+        return sound(*given, **named)
 
     monkeypatch.setattr(holder, name, spoilt)
 
@@ -101,7 +101,7 @@ def test_the_plugin_warns_and_so_fails_a_strict_build(work):
     (work / "docs").mkdir()
     write(
         work / "hook.py",
-        "from yamaa_docs.prose.voice import Prose\nProse.own_rule = {}.__getitem__\n",
+        "from yamaa_docs.prose.voice import Prose\nProse._rule = {}.__getitem__\n",
     )
     write(
         work / "mkdocs.yml",

@@ -20,7 +20,7 @@ from yamaa_docs.sources.discover import RESERVED_NAMES
 POINT = "Is it complete?"
 
 
-@pytest.mark.parametrize("placement", [Placement.SECTION, Placement.MERGED])
+@pytest.mark.parametrize("placement", [Placement.BEFORE, Placement.AFTER, Placement.APPENDIX])
 def test_a_new_sheet_appears_in_every_format(tmp_path, monkeypatch, placement):
     def points(own):
         columns = [Column("to", "Applies to", Role.KEY), Column("point", "Point", Role.RULE)]
@@ -40,7 +40,7 @@ def test_a_new_sheet_appears_in_every_format(tmp_path, monkeypatch, placement):
     assert own["Points"]["B2"].value == POINT
     assert ("Points", "What to confirm.") in [row[:2] for row in own["Cover"].values]
     study = openpyxl.load_workbook(tmp_path / "export/demo-01/demo-01.xlsx")
-    rows = study["Points" if placement is Placement.MERGED else "ADSL"].values
+    rows = study["Points"].values
     (row,) = [row for row in rows if row[-1] == "ADSL/point/all"]
     assert POINT in str(row)
 
@@ -54,7 +54,7 @@ def test_a_new_format_is_a_function_and_a_line_of_the_table(tmp_path, monkeypatc
     assert (
         export(Options(tmp_path, ("elderly",)), Format("json_lines:names"), tmp_path / "out") == []
     )
-    assert (tmp_path / "out/names.txt").read_text() == "Dataset Mapping Revision history"
+    assert (tmp_path / "out/names.txt").read_text() == "Dataset Mapping Checks Revision history"
     assert f"[{'|'.join(FORMATS)}]" in run(tmp_path, "export", "--help").stdout
 
 

@@ -50,7 +50,12 @@ def test_the_sheets_come_in_order_and_empty_ones_are_left_out(tmp_path):
           - {id: b, derivations: {PARAMCD: "'B'", X: IN.V}}
     """
     assert list(sheets_of(tmp_path, spec, data="V; a")) == ORDER
-    assert list(sheets_of(tmp_path, "", data="V; a")) == ["Dataset", "Mapping", "Revision history"]
+    assert list(sheets_of(tmp_path, "", data="V; a")) == [
+        "Dataset",
+        "Mapping",
+        "Checks",
+        "Revision history",
+    ]
 
 
 def test_the_sdtm_layout(tmp_path):
@@ -131,7 +136,7 @@ def test_only_the_conventions_that_a_spec_relies_on_are_stated(tmp_path):
     given = {"name": "X", "type": "str", "derivation": "V", "submission": submission}
     found = sheets_of(tmp_path, {"model": "SDTM", "columns": [given]}, data="V")
     stated = [title.removeprefix("Convention: ") for title in items(found) if ":" in title]
-    assert stated == ["Names", "Input values", "Values as text"]
+    assert stated == ["Names", "Input values", "Records behind a record", "Values as text"]
 
 
 def parameters(count, derivations):
@@ -157,19 +162,19 @@ def test_a_long_recode_is_a_table_that_the_rule_points_to(tmp_path):
         tmp_path, "", data="V", rule=json.dumps({"mapping": {"source": "V", "dict": table}})
     )
     assert column(found["Mapping"], RULE)["X"] == (
-        "Recode V by table RECODE.X (30 values, under Codelists). Any other value stops the run. Missing stays missing."
+        "V, recoded by table RECODE.X (30 values, under Codelists)."
     )
     listed = [(row["ID"], row["Term"], row["Decode"]) for row in found["Codelists"]]
     assert listed == [("RECODE.X", f'"{old}"', f'"{new}"') for old, new in table.items()]
 
 
-def test_eighteen_branches_are_a_numbered_list(tmp_path):
+def test_eighteen_branches_are_a_list_with_the_conditions_first(tmp_path):
     branches = [{"when": f"T = 'T{n}' AND V > {n}", "then": n} for n in range(1, 19)]
     found = sheets_of(tmp_path, "", data="T,V:int", type="int", rule=json.dumps({"case": branches}))
     assert column(found["Mapping"], RULE)["X"].split("\n") == [
-        "The first that applies:",
-        *(f'{n}. {n}, if T = "T{n}" and V > {n}.' for n in range(1, 19)),
-        "19. Otherwise missing.",
+        '• If T = "T1" and V > 1: 1.',
+        *(f'• Else if T = "T{n}" and V > {n}: {n}.' for n in range(2, 19)),
+        "• Otherwise: missing.",
     ]
 
 
@@ -182,15 +187,15 @@ def test_a_condition_of_800_characters_is_a_list_of_short_lines(tmp_path):
     said = column(found["Mapping"], RULE)["X"].split("\n")
     assert len(text) > 800 and len(said) == 42
     assert said[:5] == [
-        '"Y" if any of these holds:',
-        "• all of these hold:",
+        '"Y" if any of:',
+        "• all of:",
         '    • TEST = "T1"',
         "    • RESULT is not missing",
         '    • RESULT < 1 or RESULT > 100 or FLAG = "Y"',
     ]
 
 
-def test_37_working_variables_are_each_defined_and_a_copy_shows_its_rule(tmp_path):
+def test_37_working_variables_are_each_defined_and_the_rule_names_none(tmp_path):
     chain = [{"name": f"W{n}", "type": "int", "derivation": f"W{n - 1} + 1"} for n in range(1, 37)]
     spec = {"columns": chain, "output": {"columns": ["ID", "X"]}}
     found = sheets_of(tmp_path, spec, data="W0:int", type="int", rule="W36")
@@ -200,7 +205,7 @@ def test_37_working_variables_are_each_defined_and_a_copy_shows_its_rule(tmp_pat
         *(f"W{n} + 1." for n in range(36)),
     ]
     assert list(column(working, "Used by").values()) == [*(f"W{n}" for n in range(1, 37)), "X"]
-    assert column(found["Mapping"], RULE)["X"] == "As working variable W36: W35 + 1."
+    assert column(found["Mapping"], RULE)["X"] == "IN.W0" + " + 1" * 36 + "."
 
 
 def test_45_variables_in_4_templates_are_listed_rather_than_set_side_by_side(tmp_path):
@@ -214,13 +219,14 @@ def test_45_variables_in_4_templates_are_listed_rather_than_set_side_by_side(tmp
     found = sheets_of(tmp_path, spec, data="A,B")
     first = found["Row construction"][0]
     assert list(first) == ["Template", "Built from", "Include when", "Variables set"]
-    assert first["Variables set"].split("\n") == [
-        '• PARAMCD: "P0"',
-        *(f"• {n}: Copy IN.A." for n in names[1:]),
+    assert first["Variables set"].split("; ") == [
+        'PARAMCD: "P0"',
+        *(f"{n}: IN.A" for n in names[1:]),
     ]
-    assert (
-        column(found["Mapping"], RULE)["X"] == "By template. p0, p1, p2: Copy IN.A. p3: Copy IN.B."
-    )
+    assert column(found["Mapping"], RULE)["X"].split("\n") == [
+        '• PARAMCD = "P0", "P1" or "P2": IN.A.',
+        '• PARAMCD = "P3": IN.B.',
+    ]
 
 
 def test_4_variables_in_40_templates_are_a_grid_and_shared_rules_are_said_once(tmp_path):
@@ -229,13 +235,46 @@ def test_4_variables_in_40_templates_are_a_grid_and_shared_rules_are_said_once(t
     columns = [{"name": name, "type": kind} for name, kind in types.items()]
     found = sheets_of(tmp_path, {"keys": ["PARAMCD"], "columns": columns, "rows": rows}, data="A")
     grid = [list(row.values())[3:] for row in found["Row construction"]]
-    assert grid == [[f'"P{n}"', str(n), '"CDISC"', '"a"' if n else "Missing."] for n in range(40)]
+    assert grid == [[f'"P{n}"', str(n), '"a"' if n else "missing"] for n in range(40)]
     rules = column(found["Mapping"], RULE)
     assert rules["SOURCE"] == '"CDISC"'
-    assert (
-        rules["X"]
-        == f'By template:\n• p0: Missing.\n• {", ".join(f"p{n}" for n in range(1, 40))}: "a".'
-    )
+    assert rules["X"] == '• PARAMCD = "P0": missing.\n• Other records: "a".'
+
+
+def test_like_checks_are_one_row_and_what_stops_the_run_is_said_there_alone(tmp_path):
+    spec = """
+        columns:
+          - {name: A, type: str, derivation: V, verifications: [not_missing, {max_length: {max: 2}}]}
+          - {name: B, type: str, derivation: V, verifications: [not_missing, {max_length: {max: 8}}]}
+          - {name: W, type: float, derivation: 1 / N}
+        output: {columns: [ID, A, B, X]}
+    """
+    found = sheets_of(tmp_path, spec, data="V,N:int", type="float", rule="W + 1")
+    assert [(row["Applies to"], row["Check"]) for row in found["Checks"]] == [
+        ("A, B", "Each of these must not be missing."),
+        ("A (2), B (8)", "Each must have at most the number of characters in brackets."),
+        ("ID", "Not allowed: a missing key, or two records with the same keys."),
+        (
+            "X",
+            "Not allowed: division by zero, even where another part of a condition already decides it.",
+        ),
+    ]
+    assert column(found["Mapping"], RULE)["X"] == "1 / IN.N + 1."
+
+
+@pytest.mark.parametrize(
+    ("submission", "said"),
+    [
+        ({"method": "One.\n  a. Two."}, "One.\n\xa0\xa0a. Two."),
+        ({"method": "Is: cut:\n  source: V\n  breaks:\n  - 65"}, "Is: cut: source: V breaks: - 65"),
+        ({"method": "As agreed.", "comment": "As agreed."}, "the same as the comment."),
+    ],
+)
+def test_an_authors_method_keeps_its_lines_unless_they_are_pasted_yaml(submission, said, tmp_path):
+    submission |= {"origins": [{"type": "Derived", "source": "Sponsor"}]}
+    given = {"name": "X", "type": "int", "derivation": "N", "submission": submission}
+    row = sheets_of(tmp_path, {"model": "SDTM", "columns": [given]}, data="N:int")["Mapping"][-1]
+    assert row[RULE] == f"Copy N.\nAuthor's method: {said}"
 
 
 @pytest.mark.parametrize("name", examples())

@@ -72,6 +72,7 @@ def test_json_is_one_line_for_each_dataset(tmp_path):
     assert [sheet["name"] for sheet in record["sheets"]] == [
         "Dataset",
         "Mapping",
+        "Checks",
         "Revision history",
     ]
     assert all(isinstance(cell, str) for s in record["sheets"] for row in s["rows"] for cell in row)

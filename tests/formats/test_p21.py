@@ -128,6 +128,7 @@ def test_a_spec_with_no_metadata_leaves_the_unknown_cells_empty(tmp_path):
     (dataset,) = book["Datasets"]
     assert {h: c for h, c in dataset.items() if c} == {
         "Dataset": "ADSL",
+        "Comment": "COM.ADSL",
         "Key Variables": "USUBJID",
     }
     rows = by("Variable", book["Variables"])
@@ -154,9 +155,15 @@ def test_a_generated_method_brings_its_working_variables_lookups_and_recodes(tmp
     spec += (
         "intermediates:\n  - {id: FIRST, dataset: AE, key: [USUBJID], filter: \"AE.SER = 'Y'\"}\n"
     )
-    (method,) = of_spec(tmp_path, spec)["Methods"]
-    for words in ("Working variable CODE", '"K39"', '"V39"', "Lookup FIRST", 'AE.SER = "Y"'):
-        assert words in method["Description"]
+    book = of_spec(tmp_path, spec)
+    ((method, *_), (comment,)) = (
+        [row["Description"] for row in book[s]] for s in ("Methods", "Comments")
+    )
+    assert method.startswith(
+        '"Y" if A = "V1". Otherwise missing.\nWhere:\n• A: AE.TERM of the subject'
+    )
+    assert '"K39" → "V39"' in method and not re.search("CODE|FIRST|Notes|run", method)
+    assert "“The subject's” records are those with the same USUBJID." in comment
 
 
 def test_every_example_has_its_methods_and_none_points_to_our_other_sheets(tmp_path):
@@ -175,8 +182,9 @@ def test_a_method_too_long_for_a_cell_goes_on_in_comments(tmp_path):
     text = "".join(f"{number}\x01," for number in range(6000))
     given = json.dumps({"origins": [{"type": "Derived"}], "method": text})
     book = of_spec(tmp_path, f"{SPEC}    submission: {given}\nmodel: ADaM\n")
-    parts = [row["Description"] for row in book["Methods"] + book["Comments"]]
-    assert parts[0].endswith(f"(Continued in comment {book['Comments'][0]['ID']}.)")
+    _, *comments = book["Comments"]
+    parts = [row["Description"] for row in book["Methods"] + comments]
+    assert parts[0].endswith(f"(Continued in comment {comments[0]['ID']}.)")
     whole = "".join(part.partition("\n(Continued")[0] for part in parts)
     assert whole == text.replace("\x01", "‹U+0001›")
 
@@ -200,13 +208,18 @@ def compare(book, path):
             rows, expected = (sorted(one, key=lambda r: r["ID"]) for one in (rows, expected))
         for row, theirs in zip(rows, expected, strict=True):
             ours = {header: row[header] for header in theirs}
-            # Beyond define.xml, we give every computed variable a method, and repeat assigned values.
+            # Beyond define.xml, we give every computed variable a method, repeat assigned values,
+            # and state the conventions in the dataset's comment.
             if "Method" in theirs:
                 ours["Method"] = theirs["Method"] and _without_id(methods[row["Method"]])
             if row.get("Comment"):
                 ours["Comment"] = comment = _without_id(comments[row["Comment"]])
-                if row.get("Assigned Value"):
-                    comment["Description"] = comment["Description"].rpartition("Set to")[0].strip()
+                if (
+                    added := "The methods "
+                    if name == "Datasets"
+                    else row.get("Assigned Value") and "Set to"
+                ):
+                    comment["Description"] = comment["Description"].partition(added)[0].strip()
                     ours["Comment"] = comment if comment["Description"] else None
             assert ours == theirs
 

@@ -54,7 +54,8 @@ def demo(tmp_path_factory):
 
 def test_cover_and_tabs(demo):
     book = demo[0]["demo-01.xlsx"]
-    tabs = [*DOMAINS, "Codelists", "Value level", "Change log", "Sign-off"]
+    tabs = ["Conventions", "Dataset", "Row construction", *DOMAINS, "Codelists", "Checks"]
+    tabs += ["Value level", "Change log", "Sign-off", "Working variables", "Lookups"]
     assert book.sheetnames == ["Cover", *tabs]
     links = [cell.hyperlink.location for cell in book["Cover"]["A"] if cell.hyperlink]
     assert links == [f"'{tab}'!A1" for tab in tabs]
@@ -76,24 +77,48 @@ def test_every_output_variable_is_in_both_workbooks(demo, domain):
 
 
 @pytest.mark.parametrize("domain", DOMAINS)
-def test_a_tab_holds_all_that_the_other_sheets_say(demo, domain):
-    books, said = demo
-    text = " ".join(filter(None, (c for row in books["demo-01.xlsx"][domain].values for c in row)))
-    for name in ("Dataset", "Row construction", "Working variables", "Lookups", "Checks"):
-        for row in said[domain].get(name, {"rows": []})["rows"]:
-            assert [cell for cell in row if cell not in text] == []
+def test_the_shared_tabs_hold_all_that_a_datasets_own_sheets_say(demo, domain):
+    book, said = demo[0]["demo-01.xlsx"], demo[1][domain]
+    stated = {row["Description"] for row in variables(book["Conventions"])}
+    for name in {"Dataset", "Row construction", "Working variables", "Lookups", "Checks"} & {*said}:
+        own = [row for row in variables(book[name]) if row["Dataset"] == domain]
+        text = " ".join(filter(None, (cell for row in own for cell in row.values())))
+        for row in said[name]["rows"]:
+            if row[0].startswith("Convention: "):
+                assert row[1] in stated
+            elif row[0] not in ("Name", "Label", "Model", "Review status"):
+                assert [cell for cell in row if cell not in text] == []
 
 
-def test_a_tab_starts_with_a_summary_and_a_link_to_the_description(demo):
-    sheet = demo[0]["demo-01.xlsx"]["VS"]
+def test_a_study_states_each_convention_once_and_says_where_one_differs(tmp_path):
+    def ranked(domain, nulls):
+        window = f"{{order_by: [{{variable: AGE, nulls: {nulls}}}]}}"
+        return named(domain).replace("{flag: AGE >= 65}", f"{{row_number: {{window: {window}}}}}")
+
+    make_study(tmp_path, a=ranked("ADA", "first"), b=ranked("ADB", "last"), c=ranked("ADC", "last"))
+    (book,) = (b for name, b in both(tmp_path, "project.yaml").items() if "p21" not in name)
+    stated = [(row["Convention"], row["Only for"]) for row in variables(book["Conventions"])]
+    assert [one for one in stated if one[0] in ("Names", "Sorting")] == [
+        *(("Names", None), ("Sorting", "ADA"), ("Sorting", "ADB, ADC"))
+    ]
+
+
+def test_a_tab_starts_with_a_summary_and_ends_with_links_that_are_not_printed(demo):
+    book = demo[0]["demo-01.xlsx"]
+    sheet = book["VS"]
     assert sheet["A1"].value == "VS: Vital Signs"
     assert sheet["A2"].value.startswith("SDTM | FINDINGS | One record per test per visit")
-    assert sheet["A3"].value.startswith("Below the variables: Description, Row construction")
-    assert sheet[sheet["A3"].hyperlink.location.removeprefix("'VS'!")].value == "Description"
-    assert (sheet.freeze_panes, sheet.print_title_rows) == ("B5", "$4:$4")
+    assert (sheet.freeze_panes, sheet.print_title_rows) == ("B4", "$3:$3")
+    links = [cell.hyperlink.location.split("!") for cell in sheet["A"] if cell.hyperlink]
+    assert {"'Dataset'", "'Row construction'", "'Checks'"} <= {tab for tab, _ in links}
+    for tab, address in links:
+        cell = book[tab.strip("'")][address]
+        assert (cell.value, cell.offset(-1, 0).value == "VS") == ("VS", False)
+    last = range_boundaries(sheet.auto_filter.ref)[3]
+    assert sheet.print_area.endswith(f"${last}")
 
 
-def test_an_empty_row_keeps_sorts_and_filters_from_the_other_sections(demo):
+def test_an_empty_row_keeps_sorts_and_filters_from_the_links(demo):
     for sheet in map(demo[0]["demo-01.xlsx"].__getitem__, DOMAINS):
         _, _, right, bottom = range_boundaries(sheet.auto_filter.ref)
         assert right == sheet.max_column
@@ -132,8 +157,8 @@ def test_datasets_with_names_that_a_tab_cannot_have(tmp_path):
     domains = ["History", "Cover", "A" * 32, "A" * 33]
     make_study(tmp_path / "s", **{f"d{i}": named(domain) for i, domain in enumerate(domains)})
     book = both(tmp_path, "s")["s-1.xlsx"]
-    assert book.sheetnames[:5] == ["Cover", "History 2", "Cover 2", "A" * 31, "A" * 29 + " 2"]
-    assert [sheet["A1"].value for sheet in book.worksheets[1:5]] == domains
+    assert book.sheetnames[3:7] == ["History 2", "Cover 2", "A" * 31, "A" * 29 + " 2"]
+    assert [sheet["A1"].value for sheet in book.worksheets[3:7]] == domains
 
 
 def test_no_workbook_when_a_member_is_refused(tmp_path):

@@ -99,8 +99,19 @@ def test_print_is_one_page_wide_with_repeated_headers_and_page_numbers(example):
         assert sheet.oddFooter.right.text == "Page &P of &N"
         assert sheet.oddFooter.left.text == "Working copy | Not reviewed"
     for sheet in book.worksheets[1:]:
-        assert (sheet.page_setup.orientation, sheet.print_title_rows) == ("landscape", "$1:$1")
+        if sheet.title in ("Working variables", "Lookups"):
+            printed = sheet[sheet.print_area.partition("!")[2].replace("$", "")]
+            assert [cell.value for row in printed for cell in row] == [None, None]
+        else:
+            assert (sheet.page_setup.orientation, sheet.print_title_rows) == ("landscape", "$1:$1")
     assert book["Mapping"].print_area == f"'Mapping'!$A$1:$K${len(expected['Mapping']) + 1}"
+
+
+def test_a_column_that_no_row_fills_keeps_its_header_but_is_hidden(tmp_path):
+    sheet = openpyxl.load_workbook(with_columns(tmp_path))["Mapping"]
+    spans = (range(d.min, d.max + 1) for d in sheet.column_dimensions.values() if d.hidden)
+    hidden = [sheet.cell(1, column).value for span in spans for column in span]
+    assert hidden[:-1] == ["Codelist/Controlled Terms", "Core"]
 
 
 def test_rows_are_tall_enough(example):
@@ -157,7 +168,7 @@ def test_an_ampersand_in_a_page_header_is_not_a_code(tmp_path):
 @pytest.mark.parametrize(
     "derivation",
     [
-        {"case": [{"when": f"AGE > {i} AND DM.A = 'x' AND DM.B = 'y' AND DM.C = 'z'", "then": f"'{i}'"} for i in range(18)]},
+        {"case": [{"when": f"AGE > {i} AND DM.A = 'x' AND DM.B = 'y' AND DM.C = 'z'", "then": f"'{i}'"} for i in range(40)]},
         {"flag": " OR ".join(f"(DM.TERM{i} = 'PREFERRED TERM {i}' AND AGE > {i})" for i in range(40))},
         "'" + "word " * 8000 + "'",
         "'" + "x" * 40_000 + "'",

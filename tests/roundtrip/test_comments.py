@@ -262,7 +262,8 @@ def test_a_continuation_row(tmp_path):
 
 def test_a_variable_named_like_a_review_column(tmp_path):
     spec = SPEC.replace("OLDFL", "Status").replace("    derivation: {flag: AGE >= 65}\n", "")
-    write(tmp_path / "spec.yaml", spec + "rows:\n  - {id: all, derivations: {Status: \"'A'\"}}\n")
+    rows = (f"  - {{id: {n}, derivations: {{Status: \"'{n}'\"}}}}\n" for n in "AB")
+    write(tmp_path / "spec.yaml", f"{spec}rows:\n{''.join(rows)}")
     review = Review(tmp_path, "spec.yaml")
     assert "Status" in [cell.value for cell in review.book["Row construction"][1]][:4]
     assert review.comments() == []
@@ -322,26 +323,26 @@ def place(folder, heading):
 
 def test_every_kind_of_row_in_a_study_workbook(study):
     study.type("STUDYID", COMMENT, "Inherited.", "VS")
-    study.type("weight", "Conversion Definition", "Pounds too.", "VS")
-    study.type("EXACT", COMMENT, "Working.", "VS")
+    study.type("weight", "Include when", "Pounds too.", "Row construction")
+    study.type("EXACT", COMMENT, "Working.", "Working variables")
     study.type("SEX/U", COMMENT, "Term.", "Codelists")
     study.type("VSORRES/WEIGHT", COMMENT, "Value.", "Value level")
     study.type("sign-off", "Decision", "Approve", "Sign-off")
     edit(study.folder / "demo-01/sdtm/ex.yaml", "label: Exposure", "label: Doses")
     found = study.comments()
     assert [(lines[0].split("  ")[0], *lines[1:]) for lines in found] == [
+        ("VS template weight", "Proposed change to Include when: Pounds too."),
         ("VS.STUDYID", "Reviewer comment: Inherited."),
-        ("VS template weight", "Proposed change to Conversion Definition: Pounds too."),
-        ("VS.EXACT", "Reviewer comment: Working."),
         ("DM codelist SEX/U", "Reviewer comment: Term."),
         ("VS value VSORRES/WEIGHT", "Reviewer comment: Value."),
         ("EX sign-off", "Proposed change to Decision: Approve", "Changed since: the spec has a newer version."),
+        ("VS.EXACT", "Reviewer comment: Working."),
     ]  # fmt: skip
-    assert [place(study.folder, lines[0]) for lines in found[:4]] == [
-        ("demo-01/common/sdtm.yaml", "- name: STUDYID"),
+    assert [place(study.folder, lines[0]) for lines in (*found[:3], found[-1])] == [
         ("demo-01/sdtm/vs.yaml", "- id: weight"),
-        ("demo-01/sdtm/vs.yaml", "- name: EXACT"),
+        ("demo-01/common/sdtm.yaml", "- name: STUDYID"),
         ("demo-01/codelists.yaml", "- id: SEX"),
+        ("demo-01/sdtm/vs.yaml", "- name: EXACT"),
     ]
 
 
@@ -356,7 +357,7 @@ Sub Review(source, same, sorted)
   book = StarDesktop.loadComponentFromURL(source, "_blank", 0, hidden())
   book.storeToURL(same, form())
   sheet = book.Sheets.getByName("VS")
-  sheet.getCellRangeByName("M8").String = "Start at zero?"
+  sheet.getCellRangeByName("M7").String = "Start at zero?"
   Dim fields(0) As New com.sun.star.table.TableSortField
   fields(0).Field = 0 : fields(0).IsAscending = False
   Dim order(1) As New com.sun.star.beans.PropertyValue
@@ -382,7 +383,7 @@ def test_a_comment_typed_sorted_and_saved_in_libreoffice(study):
     subprocess.run([*office, f"macro:///Standard.Module1.Review({words})"], check=True, timeout=120)
     assert comments(folder, "same.xlsx") == []
     ((heading, said),) = comments(folder, "sorted.xlsx")
-    assert heading.startswith("VS.VSSEQ  ") and heading.endswith("[VS, row 10]")
+    assert heading.startswith("VS.VSSEQ  ") and heading.endswith("[VS, row 9]")
     assert place(folder, heading) == ("demo-01/sdtm/vs.yaml", "- name: VSSEQ")
     assert said == "Reviewer comment: Start at zero?"
 

@@ -8,7 +8,7 @@ import pytest
 
 from tests.helpers import ROOT, SPEC, STUDY, commit, copy, edit, run, write
 from tests.roundtrip.test_comments import COMMENT, Review, comments
-from yamaa_docs.prose.voice import Prose
+from yamaa_docs.prose import voice
 
 RANGE = "      - range: {min: 18}\n"
 YEARS = "  - {name: YEARS, type: int, label: Years, derivation: AGE + 1}\n"
@@ -32,8 +32,8 @@ def spec(tmp_path):
 
 @pytest.fixture
 def reword(monkeypatch):
-    rule = Prose.own_rule
-    return lambda: monkeypatch.setattr(Prose, "own_rule", lambda *given: ("So: ", *rule(*given)))
+    words = voice.rule_words
+    return lambda: monkeypatch.setattr(voice, "rule_words", lambda *given: ("So: ", *words(*given)))
 
 
 @pytest.mark.parametrize("number", [1, 2, 3])
@@ -63,7 +63,7 @@ def test_an_edited_check_and_a_change_behind_a_variable(tmp_path, spec, number, 
     *others, (flag,), (check,) = notes(comments(tmp_path, kept(number)))
     assert others == [[]] * 3
     assert check.endswith("Check now reads: AGE, unless missing, must be at least 21.")
-    assert ("AGE + 2" if has_history else "behind it has changed") in flag
+    assert "AGE + 2" in flag
 
 
 def test_new_wording_is_no_part_of_a_new_label(tmp_path, spec, reword):

@@ -1,11 +1,12 @@
 """The tables of names and types cover the engine's schema."""
 
-import inspect
-import re
-
 from tests.prose import schema
+from tests.prose.cases import all_cases
 from yamaa_docs.book import variables
-from yamaa_docs.spec.analysis import names, types
+from yamaa_docs.simplify.knowledge import types_of
+from yamaa_docs.simplify.reading import Searching
+from yamaa_docs.simplify.terms import Op, parts_of
+from yamaa_docs.spec.analysis import names
 
 
 def test_the_names_of_every_operation_are_known():
@@ -15,9 +16,11 @@ def test_the_names_of_every_operation_are_known():
         assert set(fields) <= {name.rpartition(".")[2] for name in known}, operation
 
 
-def test_every_operation_has_a_result_type():
-    cases = re.findall(r"case (.*):", inspect.getsource(types.Types._operation))
-    assert {*types._RESULT_TYPES, *re.findall(r"\w+", " ".join(cases))} == schema.operations()
+def test_every_rule_in_the_phrasebook_has_a_type_before_it_is_converted(tmp_path):
+    for case in all_cases():
+        reading = Searching(dataset := case.dataset(tmp_path / case.title.replace("'", "")))
+        for term in parts_of(*(reading.rule("X", one) for one in dataset.templates or [None])):
+            assert not isinstance(term, Op) or term.name in ("options", "nearest") or types_of(term)
 
 
 def test_every_type_has_a_name_in_each_model():

@@ -22,7 +22,13 @@ def checks_sheet(prose: Prose) -> Sheet:
         facts = {_key(one.subject, one.written): one.written for one in like}
         key, *other_keys = facts
         row = sheet.add(
-            subject, key, facts, to=to, rule=said.words, severity=said.severity, id=said.id
+            subject,
+            key,
+            facts if other_keys else facts[key],
+            to=to,
+            rule=said.words,
+            severity=said.severity,
+            id=said.id,
         )
         row.other_keys = tuple(other_keys)
     for stop, names in prose.stops.items():
@@ -40,7 +46,7 @@ def checks_sheet(prose: Prose) -> Sheet:
 def _named(name: str, dataset: Dataset) -> Name | str:
     if name in dataset.columns:
         return Name(name, Subject(Kind.VARIABLE, name))
-    return "the sort order" if name == ORDER else "which records there are"
+    return "the sort order" if name == ORDER else "the choice of records"
 
 
 def check_keys(dataset: Dataset) -> Iterator[str]:

@@ -43,7 +43,7 @@ def row_construction_sheet(prose: Prose) -> Sheet:
 
 
 def used_by(subject: Subject, prose: Prose) -> Phrase:
-    whole = {OF_RECORDS: "which records there are", OF_ORDER: "the sort order", OF_CHECKS: "Checks"}
+    whole = {OF_RECORDS: "the choice of records", OF_ORDER: "the sort order", OF_CHECKS: "Checks"}
     users = prose.reads.users[subject]
     return joined((whole.get(user) or Name(user.name, user) for user in users), ", ")
 
@@ -55,7 +55,7 @@ def lookups_sheet(prose: Prose) -> Sheet:
         *(Column(part, title, Role.TEXT, part == "added_fields") for part, title in parts),
         Column("users", "Used by"),
     ]
-    purpose = "For programmers: the named lookups, which the rules already have in their place."
+    purpose = "For programmers, and not printed: the named lookups, as the spec has them."
     sheet = Sheet("Lookups", purpose, columns, Placement.APPENDIX, defines=True)
     for lookup in prose.dataset.lookups.values():
         subject, words = Subject(Kind.LOOKUP, lookup.id), prose.lookup(lookup.id)

@@ -145,9 +145,8 @@ def _sign_off(documents: list[Document]) -> list[Sheet]:
 
 type _Maker = Callable[[list[Document]], list[Sheet]]
 # What makes the sheets that stand before the datasets' chapters, and after them.
-FRONT_SHEETS: list[_Maker] = [partial(_merged, Placement.BEFORE)]
+FRONT_SHEETS: list[_Maker] = [_conventions, partial(_merged, Placement.BEFORE)]
 BACK_SHEETS: list[_Maker] = [
-    _conventions,
     _codelists,
     partial(_merged, Placement.AFTER),
     _change_log,

@@ -124,7 +124,9 @@ def _terms_or_format(column: Variable, submission: Data, codelist: Phrase, prose
 def working_sheet(prose: Prose) -> Sheet:
     columns = [_NAME, *values(label="Variable Label", type="Type")]
     columns += [Column("rule", "Definition", Role.RULE), Column("users", "Used by"), _OTHER]
-    purpose = "For programmers: steps that the output leaves out, as the spec has them."
+    purpose = (
+        "For programmers, and not printed: steps that the output leaves out, as the spec has them."
+    )
     sheet = Sheet("Working variables", purpose, columns, Placement.APPENDIX, defines=True)
     for name, column in prose.dataset.working_columns.items():
         sheet.add(

@@ -19,6 +19,7 @@ from yamaa_docs.prose.phrase import (
 from yamaa_docs.prose.wording import Wording
 from yamaa_docs.simplify.knowledge import can_be_unknown
 from yamaa_docs.simplify.position import At
+from yamaa_docs.simplify.terms import Const
 from yamaa_docs.spec.fields import Fields, NoWordsError, as_written, chosen
 from yamaa_docs.spec.model import Lookup, Operation, operation
 from yamaa_docs.support.counting import counted
@@ -52,7 +53,12 @@ def check_words(written: Any, checked: Checked, w: Wording) -> CheckWords:
 
 
 def _test(written: str, checked: Checked, w: Wording) -> Phrase:
-    return condition(w.habits.simplified.value(written, checked.at), w)
+    simplified = w.habits.simplified
+    test = simplified.value(written, checked.at)
+    # Constants may settle a check, but the reader should still see what it asks.
+    return condition(
+        simplified.written.term(written, checked.at) if isinstance(test, Const) else test, w
+    )
 
 
 def _names(written: list[str], checked: Checked, w: Wording) -> Phrase:

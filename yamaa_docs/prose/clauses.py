@@ -13,6 +13,7 @@ from yamaa_docs.simplify.terms import Among, Term
 from yamaa_docs.spec.analysis.scopes import Stage
 
 STOPS = "stops the run"
+MISSING_TOO = " (missing matches missing)"
 
 _AMONG = {
     Among.GROUP: " of this record's group",
@@ -54,7 +55,8 @@ def _sort_key(key: t.SortKey, w: Wording) -> Phrase:
     usual = w.habits.missing_last or key.descending
     is_unusual = key.missing_last != usual and not is_never_missing(key.term)
     place = f"missing {'last' if key.missing_last else 'first'}" * is_unusual
-    marks = joined(["descending" * key.descending, place], ", ")
+    is_time = bool(types := types_of(key.term)) and types <= {"date", "datetime"}
+    marks = joined([f"{'latest' if is_time else 'highest'} first" * key.descending, place], ", ")
     return say(w.noun(key.term, Hold.ATOM), marks and say(" (", marks, ")"))
 
 
@@ -73,9 +75,7 @@ def searched(search: t.Search, w: Wording) -> Clause:
         if name is None:
             others.append(match)
         elif name not in subject or match.missing_too:
-            same.setdefault(say(as_whom, " (or both missing)" * match.missing_too), []).append(
-                Name(name)
-            )
+            same.setdefault(say(as_whom, MISSING_TOO * match.missing_too), []).append(Name(name))
     tests = [_equality(match) for match in (*search.pairing, *others)]
     tests += t.conjuncts(search.filter)
     with w.about(*search.records, bare=_is_closed(search.records, *tests, *search.order)):
@@ -84,13 +84,14 @@ def searched(search: t.Search, w: Wording) -> Clause:
     sharing = joined(
         (say("the same ", all_of(names), how) for how, names in same.items()), ", and "
     )
-    before = ", among those " if order else ", " if len(same) > 1 else " "
+    before = ", " if len(same) > 1 else " "
+    narrowing = say(sharing and say(" with ", sharing), where(members, before))
     return Clause(
         whose,
         record_of(search.records, w),
         _AMONG.get(search.among),
         order,
-        say(sharing and say(" with ", sharing), where(members, before)),
+        say(", among those" * bool(order and narrowing), narrowing),
     )
 
 
@@ -153,18 +154,17 @@ def neighbours(frame: t.Frame, w: Wording, is_summary: bool = False) -> Clause:
         members = [logic(test, w) for test in tests]
     if records:
         w.rely_on(Convention.SEARCHES)
-    several = len(w.dataset.templates) > 1
-    stages: dict[object, str] = {
-        Stage.AFTER_FILTER: " of this template",
-        Stage.BEFORE_FILTER: " of this template (before its condition)"
-        if several
-        else " (before the template's condition)",
-    }
-    source = record_of(records, w) if records else ("record",)
-    narrowing = say(grouping and say(" within each ", grouping), where(members, ", among those "))
+    is_early = frame.over == Stage.BEFORE_FILTER
+    is_own = frame.over == Stage.AFTER_FILTER or (is_early and len(w.dataset.templates) > 1)
+    w.rely_on(*[Convention.CANDIDATES] * is_early)
+    source = record_of(records, w) if records else ("candidate " * is_early + "record",)
+    narrowing = say(
+        grouping and say(", " if order else " ", "within each ", grouping),
+        where(members, ", among those "),
+    )
     if is_summary:
         # Every record of the group gets the result, whether or not it passes the filter.
-        source = (Name(w.dataset.domain), " record")
-        missing_too = " (or both missing)" * (not all(map(is_never_missing, group)))
+        source = (Name(w.dataset.domain), " candidate" * is_early + " record")
+        missing_too = MISSING_TOO * (not all(map(is_never_missing, group)))
         narrowing = say(grouping and say(" with the same ", grouping, missing_too), where(members))
-    return Clause(whose, source, stages.get(frame.over), order, narrowing)
+    return Clause(whose, source, " of this template" * is_own, order, narrowing)

@@ -58,7 +58,8 @@ class Convention(Enum):
     UNKNOWN = (
         "Missing values in conditions",
         "A comparison or text test with a missing value is unknown: neither it nor its opposite "
-        "is met. So “<”, “≠” and “is not one of” all leave out missing values.",
+        "is met, and the rule goes on to its next case or “otherwise”. So “<”, “≠” and “is not "
+        "one of” all leave out missing values.",
     )
     UNKNOWN_PARTS = (
         "Unknown conditions",
@@ -73,16 +74,21 @@ class Convention(Enum):
     LETTER_CASE = ("Letter case", "Only the letters A to Z have an upper and a lower case.")
     SORTING = (
         "Sorting",
-        "Sorts ascend unless marked descending. {missing} Ties keep their existing order (as in "
-        "the input, or as built), also when descending; so do records with no stated order.",
+        "Sorts put the lowest or earliest first, unless marked otherwise. {missing} Ties keep "
+        "their existing order (as in the input, or as built), in either direction; so do records "
+        "with no stated order.",
     )
     NEIGHBOURS = (
         "First, previous and next",
         "These compare all of this dataset's records in the stated group, of any branch or "
-        "template, unless the rule narrows them. A record that is not “among "
-        "those” has no place there, and its result is missing. So is that of a record with no "
-        "previous or next one. “Before its condition” takes in the records that a template then "
-        "leaves out, each with the values that the rules give it.",
+        "template, unless the rule narrows them. A record that is not “among those” is never the "
+        "first or last, and its position and its previous, next or carried value are missing. So "
+        "is a previous or next value where there is no such record.",
+    )
+    CANDIDATES = (
+        "Candidate records",
+        "A template's candidates are all the records that it builds before its condition leaves "
+        "any out, each with the values that the rules give it.",
     )
     GROUPS = (
         "Groups",
@@ -120,7 +126,7 @@ class Convention(Enum):
         "Text is a number if it is digits with an optional sign, decimals and exponent, as in "
         '"007", "-1.5" or "1e2". It is not trimmed: " 1", ".5" and "NA" are not numbers.',
     )
-    INTEGERS = ("Integers", "Only a whole number, such as 1.0, is an integer. None is rounded.")
+    INTEGERS = ("Integers", "Only a whole number, such as 1.0, is an integer. Nothing is rounded.")
     DATE_TEXT = (
         "Text as a date",
         "Text is a date only as YYYY-MM-DD, and a datetime only as YYYY-MM-DDThh:mm or "
@@ -137,7 +143,8 @@ class Convention(Enum):
         "Collected dates follow YYYY-MM-DDThh:mm:ss and may end after any part. They are read up "
         'to the first unknown part, so "2025---15" counts as "2025". Impossible dates, one-digit '
         "parts, spaces, fractions of a second, time zones and intervals are invalid. A date "
-        "that its rule does not complete gives missing, as does invalid text where it is allowed.",
+        "that its rule does not complete gives missing. So does invalid text, unless a check "
+        "forbids it.",
     )
     COMPLETED = (
         "Completed dates",
@@ -149,7 +156,7 @@ class Convention(Enum):
         "Written dates",
         "A written date has every digit and nothing around it; MON is an English three-letter "
         "month in any letter case. ISO 8601 text, complete or partial, is kept as it is. Any other "
-        "text, or an impossible date, is invalid, and gives missing where it is allowed.",
+        "text, or an impossible date, is invalid: it gives missing, unless a check forbids it.",
     )
     BOTH_DAYS = (
         "Counting both days",
@@ -186,4 +193,8 @@ class Convention(Enum):
         "The run stops on text longer than its variable's length, on a value outside its listed "
         "codelist or its ISO 8601 data type, and on a missing value in a mandatory variable.",
     )
-    REQUIRED = ("Required variables", "A missing value in a required (Req) variable stops the run.")
+    REQUIRED = (
+        "Required variables",
+        "In an SDTM or SEND dataset that declares its class, a missing value in a required (Req) "
+        "variable stops the run.",
+    )

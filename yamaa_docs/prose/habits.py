@@ -10,6 +10,7 @@ from yamaa_docs.simplify import terms as t
 from yamaa_docs.simplify.knowledge import constants_of, is_never_missing
 from yamaa_docs.simplify.simplified import Simplified
 from yamaa_docs.simplify.terms import Term
+from yamaa_docs.spec.subjects import Kind, Subject
 
 LONGEST_RECODE_IN_PLACE = 12
 MOST_VALUES_IN_A_LABEL = 4
@@ -24,6 +25,7 @@ class Habits:
     def __init__(self, simplified: Simplified) -> None:
         self.simplified, self.dataset = simplified, simplified.dataset
         self.rule = functools.cache(simplified.rule)
+        self._resting_on = functools.cache(self._dependants)
 
     @functools.cached_property
     def _parts(self) -> list[Term]:
@@ -33,7 +35,7 @@ class Habits:
         return t.parts_of(*rules, *tests, *self.simplified.order)
 
     def text_of(self, convention: Convention) -> str:
-        lowest = "Missing is the lowest value: first when ascending, and last when descending."
+        lowest = "Missing counts as the lowest value."
         text: str = convention.value[1]
         return text.format(
             subject=" and ".join(self.subject),
@@ -99,10 +101,12 @@ class Habits:
     def label(self, ids: Iterable[str], defining: str | None) -> Label | None:
         """Values of one or two variables that just these templates' records have.
 
-        A variable is labelled only by more telling ones, so that no two explain each other.
+        A variable is labelled only by more telling ones that do not rest on it, so that no two
+        explain each other.
         """
         group, names = set(ids), list(self._values)
         names = names[: names.index(defining)] if defining in names else names
+        names = [name for name in names if name not in self._resting_on(defining)]
         fixed = {name: values for name in names if (values := self._fixed(name, group))}
         single = [name for name in fixed if len(fixed[name]) == 1][:MOST_VALUES_IN_A_LABEL]
         for chosen in (*([name] for name in fixed), *combinations(single, 2)):
@@ -112,6 +116,15 @@ class Habits:
             if set.intersection(*having) == group:
                 return [(name, fixed[name]) for name in chosen]
         return None
+
+    def _dependants(self, name: str | None) -> set[str]:
+        reached, users = [Subject(Kind.VARIABLE, name or "")], self.simplified.simple.reads.users
+        seen = set(reached)
+        for subject in reached:
+            fresh = [user for user in users.get(subject, ()) if user not in seen]
+            seen.update(fresh)
+            reached += (user for user in fresh if user.kind in (Kind.VARIABLE, Kind.LOOKUP))
+        return {subject.name for subject in reached if subject.kind == Kind.VARIABLE}
 
     def _fixed(self, name: str, group: set[str]) -> list[t.Const]:
         own = [self._values[name][one.id] for one in self.dataset.templates if one.id in group]

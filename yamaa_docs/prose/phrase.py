@@ -131,8 +131,18 @@ def value(constant: Scalar) -> Phrase:
     if constant == "":
         return ("empty text",)
     if isinstance(constant, str):
-        return (quoted(constant.replace('"', '""')),)
+        return say(quoted(constant.replace('"', '""')), _padding(constant))
     return (Exact(number(constant)),)
+
+
+def _padding(text: str) -> str:
+    """One space shows inside quotation marks, but nobody can count several."""
+    counts = {
+        "leading": text.lstrip(" "),
+        "trailing": text.rstrip(" ") if text.strip(" ") else text,
+    }
+    runs = [f"{n} {side}" for side, rest in counts.items() if (n := len(text) - len(rest)) > 1]
+    return f" ({' and '.join(runs)} spaces)" if runs else ""
 
 
 def quoted(text: str) -> Exact:

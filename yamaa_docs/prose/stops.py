@@ -12,12 +12,12 @@ from yamaa_docs.spec.model import SELF
 
 CAUSES = {
     "keys": "A missing key, or two records with the same keys",
-    "unlisted": "A value that the recode does not list",
+    "unlisted": "A value, other than missing, that the recode does not list",
     "several": "Several matching {} records, even identical ones",
     "none": "No matching {} record",
     "several items": "Two {} records of one item, even with equal values",
     "several values": "Different values among the {} records behind one record",
-    "not sole": "More than one record where the rule takes the sole one's value",
+    "not sole": "More than one record where a rule takes the sole value, or copies from a group",
     "conversion": "A value that cannot be converted exactly to {}",
     "division": "Division by zero, even where another part of a condition already decides it",
     "SQRT": "The square root of a negative number",
@@ -78,6 +78,10 @@ def _may_be_zero(divisor: Term) -> bool:
             return value == 0
         case Apply("NULLIF", (_, Const(0))):
             return False
+        case Apply("POWER" | "/", (base, _)):
+            return _may_be_zero(base)
+        case Apply("*", factors):
+            return any(map(_may_be_zero, factors))
     return True
 
 

@@ -42,7 +42,9 @@ def one_record(w: Wording) -> Phrase:
             )
         w.rely_on(Convention.MERGED)
         base = w.source(dataset.base)
-        return sentence("One for each ", keys(w), " among the ", base, " records", where)
+        varying = [key for key in dataset.keys if not isinstance(w.habits.rule(key), t.Const)]
+        names = all_of(map(w.variable, varying or dataset.keys))
+        return sentence("One for each ", names, " derived from the ", base, " records", where)
 
     return w.cell(words, *filter(None, [records.test]))
 

@@ -167,7 +167,8 @@ class Wording:
     def then(self, term: Term, *words: Words, comma: bool = False) -> Said:
         """The term, followed by what is done to it."""
         said = self.said(term)
-        if not said.is_phrase or said.hold == Hold.ATOM or _ends_in_a_choice(term):
+        is_apart = _ends_in_a_choice(term) or (_ends_in_an_operand(term) and not comma)
+        if not said.is_phrase or said.hold == Hold.ATOM or is_apart:
             return Said(say(self.fitted(term, said, Hold.ATOM), ", " if comma else " ", *words))
         return Said(say(said.words, ", ", *words), min(said.hold, Hold.WORDS))
 
@@ -257,6 +258,12 @@ def _ends_in_a_choice(term: Term) -> bool:
     has_other = isinstance(term, t.Picked) and term.absent is not t.MISSING
     has_other = has_other or (isinstance(term, t.Convert) and term.instead is not None)
     return has_other or isinstance(term, t.Recode | t.FirstOf)
+
+
+def _ends_in_an_operand(term: Term) -> bool:
+    """What followed its words could seem to be done to each record's value, or to a sort key."""
+    is_sorted = isinstance(term, t.Picked) and term.search.order and not term.search.filter
+    return bool(is_sorted) or isinstance(term, t.Summary | t.Window)
 
 
 def _is_leaf(term: Term) -> bool:

@@ -240,7 +240,8 @@ class _Sheet:
             return False
         if column in self.own or (not self.checks and column < min(self.own, default=0)):
             return True
-        return any(column in cells for other, cells in self.texts.items() if other != row)
+        ids = {None, *(check.mark.row_id for check in self.checks.values())}
+        return any(cells.get(column) not in ids for at, cells in self.texts.items() if at != row)
 
     def _title(self, row: int, column: int) -> str:
         header = self.headers.get(column) if row != self.header_row else None

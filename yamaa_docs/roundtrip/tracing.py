@@ -87,13 +87,14 @@ class Tracer:
             return [_SPEC_CHANGED] if mark.version and not then else []
         now = facts_in(self.now).of(found.row)
         about, rule, behind = (a != b for a, b in zip(before, now, strict=True))
+        is_ruled = rule or behind
         said = [
             f"{column.title} now reads: {text}"
             for column, text in zip(found.sheet.columns, map(plain, found.row.cells), strict=True)
             if text and fingerprint(printable(text)) not in prints
-            if (rule if column.role is Role.RULE else about or (rule and column.is_running))
+            if (is_ruled if column.role is Role.RULE else about or (is_ruled and column.is_running))
         ]
-        said += self._behind(found.row.subject, then) if behind or (rule and not said) else []
+        said += self._behind(found.row.subject, then) if is_ruled and not said else []
         if behind and not said:
             return ["a working variable, lookup, template or input behind it has changed."]
         return said or (["its definition has changed."] if about or rule else [])

@@ -142,18 +142,23 @@ def one_of(test: Apply) -> Term | None:
                 listed += values
             case _:
                 return None
-    return apply("IN", *subjects, *dict.fromkeys(listed)) if len(subjects) == 1 else None
+    is_one_value = len(subjects) == 1 and not any(isinstance(one, Const) for one in subjects)
+    return apply("IN", *subjects, *dict.fromkeys(listed)) if is_one_value else None
 
 
 def two_parts_as_one(test: Apply) -> Term | None:
-    """Missing or empty; and at least one limit and at most another, side by side."""
+    """Side by side: missing or empty; or at least one limit and at most another, or the same."""
     parts = list(test.operands) if test.operator in ("AND", "OR") else []
     for index, pair in enumerate(pairwise(parts)):
         match test.operator, *pair:
             case "OR", Apply("IS NULL", (a,)), Apply("=", (b, Const(""))) if a is b:
                 both = apply(t.BLANK, a)
-            case "AND", Apply(">=", (a, low)), Apply("<=", (b, high)) if a is b:
+            case "AND", Apply(">=", (a, low)), Apply("<=", (b, high)) if a is b and not isinstance(
+                a, Const
+            ):
                 both = apply("BETWEEN", a, low, high)
+            case "AND", Apply("<=", sides), Apply(">=", same) if sides == same:
+                both = apply("=", *sides)
             case _:
                 continue
         return apply(test.operator, *parts[:index], both, *parts[index + 2 :])

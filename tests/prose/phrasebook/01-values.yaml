@@ -174,3 +174,10 @@ A copy of a working variable of another type:
     Stops the run: A value that cannot be converted exactly to an integer.
   gives: [2]
   stops: {"5": conversion_failed}
+
+Spaces that cannot be counted by eye:
+  data: A; a
+  rule: "\"'   Week 2  '\""
+  says: |-
+    "   Week 2  " (3 leading and 2 trailing spaces)
+  gives: ["   Week 2  "]

@@ -120,7 +120,7 @@ The date in collected text:
   says: |-
     The date part of A, if complete.
     Stops the run: Text that is no valid date, time or duration.
-    Convention: ISO 8601 text: Collected dates follow YYYY-MM-DDThh:mm:ss and may end after any part. They are read up to the first unknown part, so "2025---15" counts as "2025". Impossible dates, one-digit parts, spaces, fractions of a second, time zones and intervals are invalid. A date that its rule does not complete gives missing, as does invalid text where it is allowed.
+    Convention: ISO 8601 text: Collected dates follow YYYY-MM-DDThh:mm:ss and may end after any part. They are read up to the first unknown part, so "2025---15" counts as "2025". Impossible dates, one-digit parts, spaces, fractions of a second, time zones and intervals are invalid. A date that its rule does not complete gives missing. So does invalid text, unless a check forbids it.
   gives: [2025-01-02, null, null]
   stops: {2025-02-30: invalid_date_text, "2025-01-02T10:00Z": invalid_date_text}
 

@@ -6,8 +6,8 @@ Numbering records:
   type: int
   show: ["Convention: Sorting", "Convention: Groups"]
   says: |-
-    The position, from 1, among the records by V (descending) within each S.
-    Convention: Sorting: Sorts ascend unless marked descending. Missing is the lowest value: first when ascending, and last when descending. Ties keep their existing order (as in the input, or as built), also when descending; so do records with no stated order.
+    The position, from 1, among the records by V (highest first), within each S.
+    Convention: Sorting: Sorts put the lowest or earliest first, unless marked otherwise. Missing counts as the lowest value. Ties keep their existing order (as in the input, or as built), in either direction; so do records with no stated order.
     Convention: Groups: When records are grouped, missing is a value like any other. A field of a record that is built from a group has the value that the group's records share.
   gives: [3, 4, 1, 2, 1]
 
@@ -24,7 +24,7 @@ Ranks without gaps:
   rule: "rank: {method: dense, window: {order_by: [{variable: V, direction: desc, nulls: first}]}}"
   type: int
   says: |-
-    The rank, from 1, among the records by V (descending, missing first). Tied records share a rank, and no rank is skipped (1, 1, 2).
+    The rank, from 1, among the records by V (highest first, missing first). Tied records share a rank, and no rank is skipped (1, 1, 2).
   gives: [2, 2, 3, 1]
 
 The previous record's value:
@@ -38,7 +38,7 @@ Carrying forward:
   data: V; .; a; .; b
   rule: "locf: {source: V, window: {order_by: [ID]}}"
   says: |-
-    The last non-missing V among the records up to this one by ID.
+    The last non-missing V among the records up to and including this one by ID.
   gives: [null, a, a, b]
 
 The last earlier value:
@@ -62,7 +62,7 @@ A summary over this dataset's records:
   rule: "aggregate: {expr: MEAN(V), group_by: [S], filter: V > 1}"
   type: float
   says: |-
-    The mean of V over the OUT records with the same S (or both missing) where V > 1.
+    The mean of V over the OUT records with the same S (missing matches missing) where V > 1.
   gives: [7, 7, 7, null]
 
 A summary over an input:
@@ -140,7 +140,7 @@ The only record:
   rule: "aggregate: ONLY(LB.V)"
   says: |-
     The sole LB.V among the LB records with the same S.
-    Stops the run: More than one record where the rule takes the sole one's value.
+    Stops the run: More than one record where a rule takes the sole value, or copies from a group.
   gives: [x]
   stops: {b: aggregate_multiple_records}
 
@@ -167,7 +167,7 @@ A summary of calculated values:
   says: |-
     The sum of (EX.V as an integer) × A over the EX records with the same S where V ≠ "none".
     Where:
-    • A: UNITS.F of the first UNITS record by F with the same UNIT.
+    • A: UNITS.F of the first UNITS record by F, among those with the same UNIT.
   gives: [3000]
 
 A summary whose input only its filter names:

@@ -34,7 +34,7 @@ A join that filters and chooses:
   inputs: {EX: "S*,N:int,V; a,1,x; a,2,y; a,2,.; a,9,z; b,1,x; b,1,y"}
   rule: "source: {variable: EX.V, filter: EX.N < 9, order_by: [EX.N], keep: last, require_match: true}"
   says: |-
-    EX.V of the last EX record by N with the same S, among those where N < 9.
+    EX.V of the last EX record by N, among those with the same S where N < 9.
     Stops the run: No matching EX record.
   gives: [null, y]
   stops: {c: unmatched_key}
@@ -124,10 +124,9 @@ A lookup with added fields:
   rule: L.PLACE
   type: int
   says: |-
-    A of the last LB record by B with the same S, among those where B < IN.LIMIT.
+    Find the last LB record by A, among those with the same S where A < IN.LIMIT. From that record, take the position, from 1, among the LB records by A (highest first).
     Where:
-    • A, for each LB record: The position, from 1, among the LB records by B (descending).
-    • B, for each LB record: LB.C as an integer, or 0 if it cannot be converted.
+    • A, for each LB record: LB.C as an integer, or 0 if it cannot be converted.
   gives: [2]
 
 A lookup that another lookup reads:
@@ -250,7 +249,7 @@ A lookup in this dataset's own records:
   type: int
   says: |-
     • one records: 0.
-    • two records: N of the last OUT record built by earlier templates by N with the same S.
+    • two records: N of the last OUT record built by earlier templates by N, among those with the same S.
     Template one: One for each IN record. Include when: Always.
     Template two: One for each IN record. Include when: Always.
   gives: [0, 1]

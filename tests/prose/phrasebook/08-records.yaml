@@ -10,9 +10,9 @@ A filter, a sort and output rounding:
   show: [One record is, Keys, Sort order, Output rounding, Output file]
   says: |-
     Copy V.
-    One record is: One for each ID among the IN records where IN.V > 0.
+    One record is: One for each ID derived from the IN records where IN.V > 0.
     Keys: ID
-    Sort order: V (descending). Before this last step, records are in the order of IN, by first appearance.
+    Sort order: V (highest first). Before this last step, records are in the order of IN, by first appearance.
     Output rounding: Write V and X with exactly 2 decimals, whole values too, halves away from zero. This happens only in the file; the rules use unrounded values.
     Output file: out.csv. Values are written as text, and missing as an empty field.
   gives: [3, 1.005]
@@ -100,7 +100,7 @@ A window inside a grouped template:
     rows: [{id: later, group_by: [IN.V], filter: X > 1, derivations: {V: IN.V, X: {row_number: {window: {order_by: [V]}}}}}]
   type: int
   says: |-
-    The position, from 1, among the records (before the template's condition) by V.
+    The position, from 1, among the candidate records by V.
     Template later: One for each group of IN records with the same V. Include when: X > 1.
   gives: [2]
 
@@ -177,7 +177,7 @@ An ODM item in a grouped template:
     columns: [{name: ITEM, type: str}]
     rows: [{id: event, group_by: [IN.StudyEventOID, IN.ItemOID], filter: ITEM = 'TERM', derivations: {ITEM: IN.ItemOID, X: {odm: IN.SEV}}}]
   says: |-
-    The item "SEV" with the same StudyEventOID (or both missing).
+    The item "SEV" with the same StudyEventOID (missing matches missing).
     Template event: One for each group of IN records with the same StudyEventOID and ItemOID. Include when: ITEM = "TERM".
   gives: [mild, severe]
 

@@ -124,7 +124,7 @@ A required variable, once the dataset has a class:
       - {name: X, type: str, derivation: IN.V, submission: {core: Req, length: 1, origins: [{type: Assigned}]}}
   show: ["Convention: Required variables"]
   says: |-
-    Convention: Required variables: A missing value in a required (Req) variable stops the run.
+    Convention: Required variables: In an SDTM or SEND dataset that declares its class, a missing value in a required (Req) variable stops the run.
   gives: [b]
   stops: {"c,.": not_missing_failed}
 

@@ -7,7 +7,7 @@ Records that share the keys become one:
   show: [One record is]
   says: |-
     Copy IN.V.
-    One record is: One for each S among the IN records.
+    One record is: One for each S derived from the IN records.
   gives: ["1", "2"]
   stops: {"a,3": multiple_values_per_key}
 
@@ -62,7 +62,7 @@ Not equal leaves out missing:
   show: ["Convention: Missing values in conditions"]
   says: |-
     "Y" if A ≠ "x" or A is not one of "x", "y" or A does not start with "x". Otherwise missing.
-    Convention: Missing values in conditions: A comparison or text test with a missing value is unknown: neither it nor its opposite is met. So “<”, “≠” and “is not one of” all leave out missing values.
+    Convention: Missing values in conditions: A comparison or text test with a missing value is unknown: neither it nor its opposite is met, and the rule goes on to its next case or “otherwise”. So “<”, “≠” and “is not one of” all leave out missing values.
   gives: [Y, null]
 
 Less than leaves out missing:
@@ -73,8 +73,8 @@ Less than leaves out missing:
   show: [One record is, "Convention: Missing values in conditions"]
   says: |-
     Copy V.
-    One record is: One for each ID among the IN records where IN.V < 5.
-    Convention: Missing values in conditions: A comparison or text test with a missing value is unknown: neither it nor its opposite is met. So “<”, “≠” and “is not one of” all leave out missing values.
+    One record is: One for each ID derived from the IN records where IN.V < 5.
+    Convention: Missing values in conditions: A comparison or text test with a missing value is unknown: neither it nor its opposite is met, and the rule goes on to its next case or “otherwise”. So “<”, “≠” and “is not one of” all leave out missing values.
   gives: [1]
 
 A missing date sorts first:
@@ -83,8 +83,8 @@ A missing date sorts first:
   rule: "source: {variable: EX.V, order_by: [EX.D], keep: first}"
   show: ["Convention: Sorting"]
   says: |-
-    EX.V of the first EX record by D with the same S.
-    Convention: Sorting: Sorts ascend unless marked descending. Missing is the lowest value: first when ascending, and last when descending. Ties keep their existing order (as in the input, or as built), also when descending; so do records with no stated order.
+    EX.V of the first EX record by D, among those with the same S.
+    Convention: Sorting: Sorts put the lowest or earliest first, unless marked otherwise. Missing counts as the lowest value. Ties keep their existing order (as in the input, or as built), in either direction; so do records with no stated order.
   gives: [undated]
 
 A flag keeps unknown apart from false:
@@ -114,7 +114,7 @@ An unlisted value stops the run:
   rule: "mapping: {source: A, dict: {M: Male}}"
   says: |-
     A, recoded: "M" → "Male".
-    Stops the run: A value that the recode does not list.
+    Stops the run: A value, other than missing, that the recode does not list.
   gives: [Male, null]
   stops: {m: unmapped_value}
 

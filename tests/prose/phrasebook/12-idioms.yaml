@@ -47,7 +47,7 @@ The first record, by a row number:
     output: {columns: [ID, S, D, TE, X]}
   rule: "flag: RN = 1"
   says: |-
-    "Y" on the first record by D within each S, among those where TE = "Y". Otherwise missing.
+    "Y" on the first record by D, within each S, among those where TE = "Y". Otherwise missing.
   gives: [Y, null, null, Y, null]
 
 Has a record, by a count:
@@ -121,7 +121,7 @@ The sole value of a group:
   says: |-
     Copy IN.V.
     Template each: One for each group of IN records with the same S. Include when: Always.
-    Stops the run: More than one record where the rule takes the sole one's value.
+    Stops the run: More than one record where a rule takes the sole value, or copies from a group.
   gives: [1, null]
   stops: {"a,1": aggregate_multiple_records}
 
@@ -133,7 +133,7 @@ A baseline spread over all records:
   rule: "aggregate: {expr: MAX(KEPT), group_by: [S]}"
   type: int
   says: |-
-    The largest V among the OUT records with the same S (or both missing) where BL = "Y".
+    The largest V among the OUT records with the same S (missing matches missing) where BL = "Y".
   gives: [5, 5, null, null, 4, 4]
 
 A baseline carried forward:
@@ -149,7 +149,7 @@ A baseline carried forward:
   rule: "first_available: {sources: [KEPT, EARLIER]}"
   type: int
   says: |-
-    The last non-missing V among the records up to this one by ID within each S. Only a record where BL = "Y" supplies one.
+    The last non-missing V from a record where BL = "Y", looking among the records up to and including this one by ID, within each S.
   gives: [null, 5, 5, null, null]
 
 Partial dates, told apart by LIKE:
@@ -177,6 +177,13 @@ Missing or empty, and between two limits:
   says: |-
     "Y" if T is missing or empty and 2 ≤ V ≤ 3. Otherwise missing.
   gives: [null, Y, null, null]
+
+Between a limit and itself:
+  data: A:int,B:int; 1,1; 1,2; .,.
+  rule: "flag: {condition: A <= B AND A >= B, false_value: N, missing: U}"
+  says: |-
+    "Y" if A = B. "N" if that is false. "U" if it is unknown for lack of a value.
+  gives: [Y, N, U]
 
 Neither missing nor empty:
   data: T; a; .
@@ -212,7 +219,7 @@ A match in which missing equals missing:
   rule: L.V
   type: int
   says: |-
-    SV.V of the SV record with the same S, and the same R (or both missing).
+    SV.V of the SV record with the same S, and the same R (missing matches missing).
   gives: [10, 20, null]
 
 A sort on a field that the filter fixes:
@@ -221,7 +228,7 @@ A sort on a field that the filter fixes:
   rule: "source: {variable: SV.D, filter: SV.N = 8, order_by: [SV.N, SV.D], keep: first}"
   type: int
   says: |-
-    SV.D of the first SV record by D with the same S, among those where N = 8.
+    SV.D of the first SV record by D, among those with the same S where N = 8.
   gives: [1, null]
 
 A guard against missing that changes nothing:

@@ -45,7 +45,7 @@ def _two_ways(test: Term, result: Term, otherwise: Term, w: Wording) -> Phrase:
     if is_short and isinstance(place, t.Apply) and isinstance(place.operands[0], t.Window):
         met = say(first.words, " on ", first_record(place.operands[0], w))
         rest = t.conjunction(*(one for one in (*others, final) if one is not place))
-        only = say("But only if ", condition(rest, w)) if rest else None
+        only = say("That record gets it only if ", condition(rest, w)) if rest else None
         return paragraph(met, only, say("Otherwise ", w.noun(otherwise, Hold.OPEN)))
     tested, last = condition(test, w), w.said(otherwise)
     if not (first.is_phrase and last.is_phrase):
@@ -160,7 +160,8 @@ def first_of(term: t.FirstOf, w: Wording) -> Said:
     assert isinstance(last, Const)
     instead = w.value(last.value)
     if len(terms) == 1:
-        return w.then(terms[0], "or ", instead, " if missing", comma=True)
+        what = "" if w.said(terms[0]).hold == Hold.ATOM else " that result is"
+        return w.then(terms[0], "or ", instead, f" if{what} missing", comma=True)
     recodes = [one for one in terms if isinstance(one, t.Recode) and _lists_or_lacks(one)]
     if len(recodes) == len(terms) and len({one.but(source=MISSING) for one in recodes}) == 1:
         sources = all_of(w.operand(one.source) for one in recodes)
@@ -208,6 +209,8 @@ def by_template(term: t.ByTemplate, w: Wording) -> Said:
     # A few IDs say more than "other", unless they would stand beside labels from the data.
     if rest and len(rest) <= MOST_INLINE and len(unlabelled) > 1:
         rest = None
+    if any(ids != rest for ids in unlabelled):
+        labels = dict.fromkeys(labels)
     items = [
         _after("Other records" if ids == rest else _kind(ids, labels[ids], w), w.said(result))
         for ids, result in sorted(term.groups, key=lambda group: group[0] == rest)

@@ -87,6 +87,9 @@ def imputation_flag(op: Fields, w: Wording) -> Said:
             **({"S": "only its seconds were imputed"} if counts_seconds else {}),
         },
     }
+    if (made := _imputation(op, w)) and "fallback" not in made.fields:
+        possible = "DM" if "month" in made.fields else "D"
+        codes["date"] = {code: codes["date"][code] for code in possible}
     items = (
         say(w.value(code), f" if {meaning}") for code, meaning in op.choice("part", codes).items()
     )
@@ -117,12 +120,16 @@ def precision(op: Fields, w: Wording) -> Said:
     )
 
 
-def _provenance(op: Fields, w: Wording) -> str | None:
-    """Only this dataset's own imputation leaves a trace; say so unless that is all there is."""
+def _imputation(op: Fields, w: Wording) -> t.Op | None:
     source = op["source"]
     if isinstance(source, t.Var) and source.name in w.dataset.columns:
         source = w.habits.rule(source.name)
-    if isinstance(source, t.Op) and source.name == "impute":
+    return source if isinstance(source, t.Op) and source.name == "impute" else None
+
+
+def _provenance(op: Fields, w: Wording) -> str | None:
+    """Only this dataset's own imputation leaves a trace; say so unless that is all there is."""
+    if _imputation(op, w):
         return None
     return (
         "Only imputation within this dataset counts: a value read from an input or converted from "

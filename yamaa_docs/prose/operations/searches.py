@@ -3,7 +3,7 @@
 from yamaa_docs.prose.clauses import Clause, neighbours, searched, sort_order
 from yamaa_docs.prose.conventions import Convention
 from yamaa_docs.prose.operations.dates import unit_words
-from yamaa_docs.prose.phrase import Name, Phrase, Words, bullets, headed, number, say
+from yamaa_docs.prose.phrase import Name, Phrase, Words, bullets, headed, number, paragraph, say
 from yamaa_docs.prose.wording import Hold, Said, Wording
 from yamaa_docs.simplify import terms as t
 from yamaa_docs.simplify.knowledge import types_of
@@ -33,6 +33,8 @@ def picked(term: t.Picked, w: Wording) -> Said:
     said = _item(term, w) or _field_of_found(term, w)
     if term.absent is MISSING:
         return said
+    if said.hold == Hold.SENTENCES:
+        return said.noting(say("With no record found, the result is ", w.value(term.absent.value)))
     instead = say(", or ", w.value(term.absent.value), " if there is no such record")
     return said._replace(words=say(said.words, instead), hold=Hold.OPEN)
 
@@ -44,6 +46,12 @@ def _field_of_found(term: t.Picked, w: Wording) -> Said:
     is_subjects = (
         is_plain and len(names) == len(search.match) and set(names) == set(w.habits.subject)
     )
+    if isinstance(value, t.Window) and not (w.is_shared(value) or w.is_shared(search)):
+        found = found_record(search, w)
+        with w.about(*search.records):
+            said = w.spelled(value)
+        taken = paragraph(say("From that record, take ", said.words), *said.notes)
+        return Said(say("find ", found.words), Hold.SENTENCES, found.notes).noting(taken)
     with w.about(*search.records, bare=isinstance(value, t.On)):
         name = w.noun(value, Hold.ATOM)
     if is_subjects and names and isinstance(value, t.Field):

@@ -5,10 +5,9 @@ from collections.abc import Callable
 from yamaa_docs.prose.clauses import Clause, neighbours
 from yamaa_docs.prose.conditions import condition
 from yamaa_docs.prose.conventions import Convention
-from yamaa_docs.prose.phrase import Phrase, paragraph, say
+from yamaa_docs.prose.phrase import Phrase, is_one_line, paragraph, say
 from yamaa_docs.prose.wording import Hold, Said, Wording
 from yamaa_docs.simplify import terms as t
-from yamaa_docs.simplify.terms import MISSING
 from yamaa_docs.spec.fields import Fields
 from yamaa_docs.support.counting import counted
 
@@ -60,19 +59,18 @@ def row_value(op: Fields, clause: Clause, w: Wording) -> Said:
 
 
 def locf(op: Fields, clause: Clause, w: Wording) -> Said:
-    source, only = op["source"], None
+    source, test = op["source"], say()
     match source:
         # Only some records offer a value, as with a baseline; the others still receive one.
-        case t.Case(((test, value),), otherwise) if otherwise is MISSING and not w.is_shared(
-            source
-        ):
-            source, only = value, say("Only a record where ", condition(test, w), " supplies one")
-    until = op.choice("include_current", {True: " up to this one", False: " before this one"})
-    records = _among(clause._replace(among=say(clause.among, until)))
-    said = Said(
-        say("the last non-missing ", w.noun(source, Hold.ATOM), " among ", records), Hold.OPEN
-    )
-    return said.noting(only)
+        case t.Case(((own, value),), t.Const(None)) if not w.is_shared(source):
+            source, test = value, condition(own, w)
+    until = op.choice("include_current", {True: "up to and including", False: "before"})
+    last = say("the last non-missing ", w.noun(source, Hold.ATOM))
+    records = say("among ", _among(clause._replace(among=say(clause.among, f" {until} this one"))))
+    if test and is_one_line(test):
+        return Said(say(last, " from a record where ", test, ", looking ", records), Hold.OPEN)
+    only = test and say("A record supplies a value only if ", test)
+    return Said(say(last, " ", records), Hold.OPEN).noting(only)
 
 
 def baseline_flag(op: Fields, clause: Clause, w: Wording) -> Said:
