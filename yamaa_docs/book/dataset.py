@@ -3,7 +3,7 @@
 from typing import Any
 
 from yamaa_docs.book import construction, variables
-from yamaa_docs.book.checks import checks_sheet
+from yamaa_docs.book.check_rows import checks_sheet
 from yamaa_docs.book.codelists import codelists_sheet
 from yamaa_docs.book.sheet import WHOLE, Column, Placement, Role, Row, Sheet
 from yamaa_docs.prose.conventions import Convention

@@ -2,7 +2,7 @@
 
 import re
 
-from yamaa_docs.book.checks import check_keys
+from yamaa_docs.book.check_rows import check_keys
 from yamaa_docs.spec.model import Dataset
 
 # Any other title gives its key in lower case, with underscores.
