@@ -188,3 +188,10 @@ def test_no_arrow_of_the_map_passes_behind_a_box(page, site):
     )
     assert page.locator(".yd-graph path").count() > 10
     assert hidden == 0
+
+
+def test_the_appendix_is_folded_and_one_click_from_the_rule(page, site):
+    page.goto(site + "demo-01/vs/")
+    expect(page.locator("#var-EXACT")).to_be_hidden()
+    page.locator(".yd-steps a", has_text="EXACT").first.click()
+    expect(page.locator("#var-EXACT")).to_be_in_viewport()

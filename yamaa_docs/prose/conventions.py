@@ -180,7 +180,7 @@ class Convention(Enum):
     ODM = (
         "ODM items",
         "An item is the text in the Value field of the record with that ItemOID, and is missing "
-        "if there is none. “A value of” an item skips records whose Value is missing.",
+        "if there is none.",
     )
     ODM_OCCURRENCE = (
         "Item-group occurrences",

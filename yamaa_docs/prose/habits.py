@@ -10,7 +10,6 @@ from yamaa_docs.simplify import terms as t
 from yamaa_docs.simplify.knowledge import constants_of, is_never_missing
 from yamaa_docs.simplify.simplified import Simplified
 from yamaa_docs.simplify.terms import Term
-from yamaa_docs.spec.subjects import Kind, Subject
 
 LONGEST_RECODE_IN_PLACE = 12
 MOST_VALUES_IN_A_LABEL = 4
@@ -25,7 +24,7 @@ class Habits:
     def __init__(self, simplified: Simplified) -> None:
         self.simplified, self.dataset = simplified, simplified.dataset
         self.rule = functools.cache(simplified.rule)
-        self._resting_on = functools.cache(self._dependants)
+        self._behind = functools.cache(self._names_behind)
 
     @functools.cached_property
     def _parts(self) -> list[Term]:
@@ -106,7 +105,7 @@ class Habits:
         """
         group, names = set(ids), list(self._values)
         names = names[: names.index(defining)] if defining in names else names
-        names = [name for name in names if name not in self._resting_on(defining)]
+        names = [name for name in names if defining not in self._behind(name)]
         fixed = {name: values for name in names if (values := self._fixed(name, group))}
         single = [name for name in fixed if len(fixed[name]) == 1][:MOST_VALUES_IN_A_LABEL]
         for chosen in (*([name] for name in fixed), *combinations(single, 2)):
@@ -117,14 +116,13 @@ class Habits:
                 return [(name, fixed[name]) for name in chosen]
         return None
 
-    def _dependants(self, name: str | None) -> set[str]:
-        reached, users = [Subject(Kind.VARIABLE, name or "")], self.simplified.simple.reads.users
-        seen = set(reached)
-        for subject in reached:
-            fresh = [user for user in users.get(subject, ()) if user not in seen]
-            seen.update(fresh)
-            reached += (user for user in fresh if user.kind in (Kind.VARIABLE, Kind.LOOKUP))
-        return {subject.name for subject in reached if subject.kind == Kind.VARIABLE}
+    def _names_behind(self, name: str) -> set[str]:
+        """The output variables that a variable's rule names, those that theirs name, and so on."""
+        reached, output = [name], self.dataset.output["columns"]
+        for one in reached:
+            named = (p.name for p in t.parts_of(self.rule(one)) if isinstance(p, t.Var))
+            reached += [n for n in dict.fromkeys(named) if n in output and n not in reached]
+        return set(reached)
 
     def _fixed(self, name: str, group: set[str]) -> list[t.Const]:
         own = [self._values[name][one.id] for one in self.dataset.templates if one.id in group]

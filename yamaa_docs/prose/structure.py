@@ -44,7 +44,9 @@ def one_record(w: Wording) -> Phrase:
         base = w.source(dataset.base)
         varying = [key for key in dataset.keys if not isinstance(w.habits.rule(key), t.Const)]
         names = all_of(map(w.variable, varying or dataset.keys))
-        return sentence("One for each ", names, " derived from the ", base, " records", where)
+        return sentence(
+            "One for each distinct ", names, " derived from the ", base, " records", where
+        )
 
     return w.cell(words, *filter(None, [records.test]))
 

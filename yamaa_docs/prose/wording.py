@@ -169,7 +169,9 @@ class Wording:
         said = self.said(term)
         is_apart = _ends_in_a_choice(term) or (_ends_in_an_operand(term) and not comma)
         if not said.is_phrase or said.hold == Hold.ATOM or is_apart:
-            return Said(say(self.fitted(term, said, Hold.ATOM), ", " if comma else " ", *words))
+            name = self.fitted(term, said, Hold.ATOM)
+            # With no comma, "A completed to" would begin with an article.
+            return Said(say(name, ", " if comma or isinstance(name[-1], _Letter) else " ", *words))
         return Said(say(said.words, ", ", *words), min(said.hold, Hold.WORDS))
 
     def letter(self, term: Term, said: Said | None = None, ending: str = "") -> Phrase:

@@ -152,9 +152,11 @@ def definition_view(document: Document, prefix: str, sources: Sources) -> Defini
         note = sources.note(*place) if place and row.subject.kind == Kind.VARIABLE else ""
         used = steps[row.subject] if sheet.placement is Placement.MAIN else []
         links = phrase_html(joined(used, ", "), prefix, defined)
-        return f'<small class="yd-author">Author\'s note: {escape(note)}</small>' * bool(
-            note
-        ) + f'<small class="yd-steps">As programmed: {links}</small>' * bool(links)
+        lines = {"yd-author": note and f"Author's note: {escape(note)}"}
+        lines["yd-steps"] = links and f"As programmed: {links}"
+        return "".join(
+            f'<small class="{css}">{html}</small>' for css, html in lines.items() if html
+        )
 
     def view(sheet: Sheet) -> SheetView:
         # Conventions are much the same on every page, so they are set apart to be folded away.

@@ -84,7 +84,7 @@ A substitute that is not a date:
   rule: "impute: {source: A, type: date, invalid: soon}"
   type: date
   says: |-
-    B as a date.
+    B, as a date.
     Where:
     • B: A as a date, if complete. Invalid text gives "soon".
     Stops the run: A value that cannot be converted exactly to a date.

@@ -10,7 +10,7 @@ A filter, a sort and output rounding:
   show: [One record is, Keys, Sort order, Output rounding, Output file]
   says: |-
     Copy V.
-    One record is: One for each ID derived from the IN records where IN.V > 0.
+    One record is: One for each distinct ID derived from the IN records where IN.V > 0.
     Keys: ID
     Sort order: V (highest first). Before this last step, records are in the order of IN, by first appearance.
     Output rounding: Write V and X with exactly 2 decimals, whole values too, halves away from zero. This happens only in the file; the rules use unrounded values.
@@ -149,7 +149,7 @@ An ODM item behind a record:
   show: ["Convention: ODM items"]
   says: |-
     The item "SEV" behind this record where StudyEventOID is one of "E2", "E3" and FormOID = "F" and ItemGroupOID = "G" and Value ≠ "unknown".
-    Convention: ODM items: An item is the text in the Value field of the record with that ItemOID, and is missing if there is none. “A value of” an item skips records whose Value is missing.
+    Convention: ODM items: An item is the text in the Value field of the record with that ItemOID, and is missing if there is none.
   gives: [severe]
 
 An ODM item that the filter has removed:
@@ -204,7 +204,7 @@ A copy of a working variable that templates set:
     rows: [{id: once, derivations: {W: IN.V}}, {id: twice, derivations: {W: IN.V * 2}}]
   rule: W
   says: |-
-    A as text.
+    A, as text.
     Where:
     • A:
         • once records: IN.V.

@@ -7,7 +7,7 @@ Records that share the keys become one:
   show: [One record is]
   says: |-
     Copy IN.V.
-    One record is: One for each S derived from the IN records.
+    One record is: One for each distinct S derived from the IN records.
   gives: ["1", "2"]
   stops: {"a,3": multiple_values_per_key}
 
@@ -73,7 +73,7 @@ Less than leaves out missing:
   show: [One record is, "Convention: Missing values in conditions"]
   says: |-
     Copy V.
-    One record is: One for each ID derived from the IN records where IN.V < 5.
+    One record is: One for each distinct ID derived from the IN records where IN.V < 5.
     Convention: Missing values in conditions: A comparison or text test with a missing value is unknown: neither it nor its opposite is met, and the rule goes on to its next case or “otherwise”. So “<”, “≠” and “is not one of” all leave out missing values.
   gives: [1]
 

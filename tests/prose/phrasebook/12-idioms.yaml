@@ -324,3 +324,25 @@ A lookup that supplies records to another:
     • XS: The IN records where KIND = "x".
     • YS: The IN records where KIND = "y". Include when: Always.
   gives: [3]
+
+The first of several values that a recode knows:
+  data: A,B; 1,F; x,F; .,M; x,.
+  spec: |
+    columns:
+      - {name: RA, type: str, derivation: {mapping: {source: A, dict: {"1": M, M: M, F: F}, unmapped: null}}}
+      - {name: RB, type: str, derivation: {mapping: {source: B, dict: {"1": M, M: M, F: F}, unmapped: null}}}
+    output: {columns: [ID, A, B, X]}
+  rule: "first_available: {sources: [RA, RB], missing: U}"
+  says: |-
+    The first of A and B that is listed here, recoded: "1", "M" → "M"; "F" → "F"; none of them → "U".
+  gives: [M, F, M, U]
+
+The first record, by a rank:
+  data: D:int; 1; 1; 2
+  spec: |
+    columns: [{name: R, type: int, derivation: {rank: {window: {order_by: [D]}}}}]
+    output: {columns: [ID, D, X]}
+  rule: "flag: R = 1 AND D > 0"
+  says: |-
+    "Y" on the first record by D. Records that tie on every sort key all count as first. It is given only if D > 0. Otherwise missing.
+  gives: [Y, Y, null]

@@ -1,9 +1,9 @@
 """Terms that choose a value: branches, flags, recodes, bands, extremes and kinds of record."""
 
+from yamaa_docs.prose.clauses import neighbours
 from yamaa_docs.prose.conditions import Group, condition, logic, worded
 from yamaa_docs.prose.conventions import Convention
 from yamaa_docs.prose.habits import Label
-from yamaa_docs.prose.operations.windows import first_record
 from yamaa_docs.prose.phrase import (
     Items,
     Name,
@@ -43,10 +43,12 @@ def _two_ways(test: Term, result: Term, otherwise: Term, w: Wording) -> Phrase:
     *others, final = t.conjuncts(test) or [test]
     place = next((one for one in (*others, final) if _is_place(one)), None)
     if is_short and isinstance(place, t.Apply) and isinstance(place.operands[0], t.Window):
-        met = say(first.words, " on ", first_record(place.operands[0], w))
+        met = say(first.words, " on ", neighbours(place.operands[0].frame, w).one("first"))
         rest = t.conjunction(*(one for one in (*others, final) if one is not place))
-        only = say("That record gets it only if ", condition(rest, w)) if rest else None
-        return paragraph(met, only, say("Otherwise ", w.noun(otherwise, Hold.OPEN)))
+        is_rank = place.operands[0].operation.name == "rank"
+        tied = "Records that tie on every sort key all count as first" * is_rank
+        only = say("It is given only if ", condition(rest, w)) if rest else None
+        return paragraph(met, tied, only, say("Otherwise ", w.noun(otherwise, Hold.OPEN)))
     tested, last = condition(test, w), w.said(otherwise)
     if not (first.is_phrase and last.is_phrase):
         return _ladder([(tested, first)], last)

@@ -120,7 +120,7 @@ def _item(term: t.Picked, w: Wording) -> Said | None:
     source = None if w.habits.has_one_odm_file else say(w.source(value.record.source), " ")
     named = say(source, "item ", w.value(item.value))
     if search.keep in ("first", "last"):
-        named = say(f"{search.keep} value of ", named)
+        named = say(f"{search.keep} non-missing value of ", named)
     if search.among == Among.OCCURRENCE:
         w.rely_on(Convention.ODM_OCCURRENCE)
         clause = clause._replace(among=None)

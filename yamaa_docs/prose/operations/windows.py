@@ -25,13 +25,9 @@ def window(term: t.Window, w: Wording) -> Said:
     return said.noting(*map(w.unworded, fields.unread()))
 
 
-def first_record(term: t.Window, w: Wording) -> Phrase:
-    is_rank = term.operation.name == "rank"
-    return neighbours(term.frame, w).one("first (or tied first)" if is_rank else "first")
-
-
 def is_first(term: t.Window, w: Wording) -> Said:
-    return Said(say("this is ", first_record(term, w)), Hold.OPEN)
+    which = "first (or tied first)" if term.operation.name == "rank" else "first"
+    return Said(say("this is ", neighbours(term.frame, w).one(which)), Hold.OPEN)
 
 
 def _among(clause: Clause) -> Phrase:
