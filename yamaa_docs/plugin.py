@@ -151,11 +151,14 @@ class YamaaDocsPlugin(BasePlugin):  # type: ignore[type-arg,no-untyped-call]
     def on_page_content(
         self, html: str, /, *, page: Page, config: MkDocsConfig, files: Files
     ) -> str:
-        """Search reads this, and the variables' names are all that it needs."""
+        """The theme's search reads this. In Material, our script finds the variables instead."""
+        from yamaa_docs.site.finding import headings_html
+
         if own := self.pages.get(page.file.src_uri):
             # MkDocs has not seen the body, so it cannot judge links to the anchors in it.
             page.present_anchor_ids = None
-            return html.replace(PLACEHOLDER, PLACEHOLDER + own.search + END_OF_SEARCH_TEXT)
+            text = own.search + (headings_html(own) if config.theme.name != "material" else "")
+            return html.replace(PLACEHOLDER, PLACEHOLDER + text + END_OF_SEARCH_TEXT)
         return html
 
     def on_env(self, env: Any, /, *, config: MkDocsConfig, files: Files) -> None:

@@ -111,7 +111,9 @@ class Writer:
                 return self.name(inner)
             case t.Op("str_template"):
                 pieces = (
-                    p.value if isinstance(p, Const) else f"{{{self.name(p, 'str')}}}"
+                    p.value
+                    if isinstance(p, Const) and p is not t.MISSING
+                    else f"{{{self.name(p, 'str')}}}"
                     for p in term.fields["pieces"]
                 )
                 return {"str_template": {"template": "".join(pieces), "missing": None}}

@@ -77,7 +77,7 @@ def test_an_input_is_the_dataset_that_writes_its_path(folder):
     lineage = lineage_of(folder)
     assert sources(lineage, "ADSL", "AGE") == {("DM.AGE", "value")}
     assert sources(lineage, "DM", "AGE") == {("subjects.csv.YEARS", "value")}
-    assert lineage.raw_files == {"subjects.csv": ("DM", "RAW"), "doses.csv": ("ADSL", "EX")}
+    assert lineage.read_through[Node("doses.csv", "DOSE", raw=True)] == [("ADSL", "EX")]
 
 
 def test_a_schema_link_is_followed_whatever_the_path(folder):
@@ -93,7 +93,7 @@ def test_a_name_alone_links_nothing(folder):
 
 def test_two_files_of_one_name_stay_apart(folder):
     edit(folder / "adsl.yaml", "raw/doses.csv", "other/subjects.csv")
-    assert len(lineage_of(folder).raw_files) == 2
+    assert len({feed for feed in lineage_of(folder).feeds.values() if feed.raw}) == 2
 
 
 def test_a_lookup_counts_keys_filters_and_sort_keys_apart_from_the_value(folder):

@@ -51,6 +51,13 @@ class Book:
         return 0 < len(self.accepted) == len(self.documents) and not self.of_whole
 
     @property
+    def is_deliverable(self) -> bool:
+        """A study goes to the sponsor only whole, and only if it can run."""
+        if not (self.is_accepted and self.unit.whole):
+            return False
+        return not (self.unit.is_study and any(d.prose.will_fail for d in self.documents))
+
+    @property
     def status(self) -> str:
         statuses = (document.status for document in self.documents)
         return min(statuses, key=STATUSES.index) if self.is_accepted else REFUSED

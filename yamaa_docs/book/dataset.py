@@ -6,6 +6,7 @@ from yamaa_docs.book import construction, variables
 from yamaa_docs.book.check_rows import checks_sheet
 from yamaa_docs.book.codelists import codelists_sheet
 from yamaa_docs.book.sheet import WHOLE, Column, Placement, Role, Row, Sheet
+from yamaa_docs.book.value_level import value_level_sheet
 from yamaa_docs.prose.conventions import Convention
 from yamaa_docs.prose.phrase import Words
 from yamaa_docs.prose.voice import ITEMS, Prose
@@ -20,7 +21,7 @@ def definition_sheets(prose: Prose) -> list[Sheet]:
         construction.row_construction_sheet,
         variables.working_sheet,
         construction.lookups_sheet,
-        variables.value_level_sheet,
+        value_level_sheet,
         codelists_sheet,
         checks_sheet,
     )

@@ -9,6 +9,7 @@ from pathlib import Path
 from yamaa_docs.benchmarks.verify import REFUSED
 from yamaa_docs.book import revisions
 from yamaa_docs.book.dataset import add_item, definition_sheets
+from yamaa_docs.book.readiness import Readiness, readiness
 from yamaa_docs.book.sheet import Sheet
 from yamaa_docs.history.past import Past
 from yamaa_docs.history.versions import Form, Version, versions_of, working_form
@@ -23,6 +24,7 @@ from yamaa_docs.review.upstream import Drift, as_producer, drift
 from yamaa_docs.spec.load import Entry, Loaded, load_contained
 from yamaa_docs.spec.model import Dataset
 from yamaa_docs.spec.paths import Whereabouts
+from yamaa_docs.spec.project import read_project
 from yamaa_docs.support.faults import Fault
 from yamaa_docs.support.problems import Problem, relative
 
@@ -81,6 +83,12 @@ class Document:
     @functools.cached_property
     def prose(self) -> Prose:
         return Prose(self.dataset)
+
+    @functools.cached_property
+    def readiness(self) -> Readiness:
+        project = self.entry.project
+        accepts = bool(project and read_project(project).settings.origins == "inferred")
+        return readiness(self.prose, accepts)
 
     @functools.cached_property
     def versions(self) -> list[Version]:

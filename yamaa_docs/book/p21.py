@@ -8,15 +8,14 @@ from typing import Any
 
 from yamaa_docs.book.codelists import term_text, terminology
 from yamaa_docs.book.sheet import WHOLE, Column, Role, Sheet
-from yamaa_docs.book.variables import rule_where
+from yamaa_docs.book.value_level import ValueLevel
 from yamaa_docs.prose.glossary import glossary
-from yamaa_docs.prose.origins import inferred_origins
-from yamaa_docs.prose.phrase import Phrase, plain, printable
+from yamaa_docs.prose.origins import ASSIGNED, COLLECTED, DERIVED, PREDECESSOR, inferred_origins
+from yamaa_docs.prose.phrase import plain, printable
 from yamaa_docs.prose.voice import Prose
-from yamaa_docs.spec.copies import copied
-from yamaa_docs.spec.model import DATA_TYPES, Data, Dataset, Operation, expression
+from yamaa_docs.simplify import terms as t
+from yamaa_docs.spec.model import DATA_TYPES, Data, Dataset, Template
 from yamaa_docs.spec.model import Column as Variable
-from yamaa_docs.spec.parser import Constant
 from yamaa_docs.spec.project import Project
 
 _HEADERS = {
@@ -91,7 +90,7 @@ class _Specification:
     def finished(self) -> list[Sheet]:
         study = self.project.study if self.project else {}
         about = {
-            "StudyName": study.get("name"),
+            "StudyName": study.get("name") or (self.project and self.project.settings.name) or None,
             "StudyDescription": study.get("description"),
             "ProtocolName": study.get("protocol_name"),
             "StandardName": _STANDARD_NAMES[self.model],
@@ -133,21 +132,24 @@ class _Specification:
                 ),
             },
         )
+        level = ValueLevel(prose)
         for order, column in enumerate(dataset.output_columns, 1):
-            self.add_variable(order, column, prose)
+            self.add_variable(order, column, level)
 
-    def add_variable(self, order: int, column: Variable, prose: Prose) -> None:
-        name, given = column.name, column.submission
-        identity = f"{prose.dataset.domain}.{name}"
-        cells = self.item(identity, column, given, prose, prose.rule(name, whole=True).words)
+    def add_variable(self, order: int, column: Variable, level: ValueLevel) -> None:
+        prose, given = level.prose, column.submission
+        identity = f"{prose.dataset.domain}.{column.name}"
+        cells = self.item(identity, column, given, prose, None)
         self.add("Variables", cells | {"Order": order, "Role": given.get("role")})
-        for position, entry in enumerate(given.get("value_level", []), 1):
-            own = {field: given[field] for field in _INHERITED if field in given} | entry
-            rule = rule_where(name, entry["where"], prose, whole=True)
-            cells = self.item(f"{identity}.{entry['id']}", column, own, prose, rule)
-            self.add(
-                "ValueLevel", cells | {"Order": position, "Where Clause": _where(entry["where"])}
-            )
+        for position, entry in enumerate(level.entries(column.name), 1):
+            own = {field: given[field] for field in _INHERITED if field in given}
+            if entry.position is None:
+                # The author's method is about every parameter, and this entry has its own rule.
+                own.pop("method", None)
+            else:
+                own |= given["value_level"][entry.position]
+            cells = self.item(f"{identity}.{entry.id}", column, own, prose, entry.among)
+            self.add("ValueLevel", cells | {"Order": position, "Where Clause": _where(entry.where)})
 
     def item(
         self,
@@ -155,26 +157,31 @@ class _Specification:
         column: Variable,
         given: Data,
         prose: Prose,
-        rule: Phrase,
+        among: tuple[Template, ...] | None,
     ) -> dict[str, Any]:
-        """The cells that a variable and a value-level entry have in common."""
-        dataset = prose.dataset
-        origin, *further = given.get("origins") or [{}]
-        constant = _constant(column, prose)
-        is_assigned = constant is not None and origin.get("type", "Assigned") == "Assigned"
-        generated = plain(rule)
-        if constant and constant.value is not None:
+        """The cells that a variable and a value-level entry have in common.
+
+        metacore takes a derivation from the Method, the Predecessor, or an Assigned row's Comment.
+        """
+        dataset, term = prose.dataset, prose.term(column.name, among)
+        inferred = [] if given.get("origins") else inferred_origins(column.name, prose)
+        origin, *further = given.get("origins") or [self.accepted(inferred, term)]
+        kind, generated = origin.get("type"), plain(prose.rule(column.name, among, True).words)
+        assigned = ""
+        if isinstance(term, t.Const) and term.value is not None:
             generated = f"Set to {generated}"
-        has_method = "method" in given or _is_computed(column, prose)
-        inferred = [] if origin else inferred_origins(column.name, prose)
+            assigned = term_text(term.value) if kind in (None, ASSIGNED) else ""
+        predecessor = origin.get("description") if kind == PREDECESSOR else ""
+        is_copy = isinstance(term, t.Const) or _copied_field(term) is not None
+        is_comment = bool(assigned) or (kind == ASSIGNED and is_copy)
+        has_method = "method" in given or not (is_copy and (predecessor or kind == ASSIGNED))
         notes = [
             f"Origin {', '.join(inferred)} (inferred)." if inferred else "",
             *(f"Also origin {o['type']} {o.get('source', '')}".strip() + "." for o in further),
-            origin.get("description", "") if origin.get("type") != "Predecessor" else "",
+            origin.get("description", "") if kind != PREDECESSOR else "",
             generated if "method" in given or not has_method else "",
         ]
-        is_sponsors = self.model == "ADaM" and origin.get("type", "Predecessor") != "Predecessor"
-        assigned = term_text(constant.value) if constant and is_assigned else ""
+        is_sponsors = self.model == "ADaM" and kind not in (None, PREDECESSOR)
         return _representation(column, given, dataset) | {
             "Dataset": dataset.domain,
             "Variable": column.name,
@@ -182,15 +189,25 @@ class _Specification:
             "Mandatory": _YES_NO[_mandatory(column, given, dataset)],
             "Assigned Value": assigned,
             "Codelist": given.get("codelist"),
-            "Origin": origin.get("type"),
+            "Origin": kind,
             "Source": "Sponsor" if is_sponsors else origin.get("source"),
-            "Pages": self.citation(origin)["Pages"],
+            "Pages": self.citation(origin, "annotated_crf")["Pages"],
             "Method": self.method(identity, given.get("method"), generated) if has_method else "",
-            "Predecessor": origin.get("description") if origin.get("type") == "Predecessor" else "",
-            # metacore ignores Assigned Value, and reads the value from the comment.
-            "Comment": self.comment(identity, given.get("comment"), assigned and generated),
+            "Predecessor": predecessor,
+            "Comment": self.comment(identity, given.get("comment"), generated * is_comment),
             "Developer Notes": self.fitted(f"{identity}.NOTES", "\n".join(filter(None, notes))),
         }
+
+    def accepted(self, inferred: list[str], term: t.Term) -> Data:
+        """The inferred origin, if the settings accept those and there is just one to give."""
+        if not (self.project and self.project.settings.origins == "inferred" and inferred):
+            return {}
+        field = _copied_field(term)
+        if inferred == [PREDECESSOR] and field:
+            return {"type": PREDECESSOR, "description": f"{field.record.source}.{field.name}"}
+        if isinstance(term, t.Const) or inferred == [COLLECTED]:
+            return {"type": ASSIGNED if isinstance(term, t.Const) else COLLECTED}
+        return {} if COLLECTED in inferred and DERIVED not in inferred else {"type": DERIVED}
 
     def method(self, identity: str, authored: Any, generated: str) -> str:
         given: Data = {"description": authored} if isinstance(authored, str) else authored or {}
@@ -232,10 +249,11 @@ class _Specification:
             self.add("Comments", {"ID": f"COM.{identity}.{number}", "Description": part})
         return parts[0].strip() if parts else ""
 
-    def citation(self, holder: Data) -> dict[str, Any]:
-        """The layout has room for one document: the first that the project defines."""
+    def citation(self, holder: Data, kind: str | None = None) -> dict[str, Any]:
+        """The layout has room for one document: the first that the project defines, of a kind."""
+        known = [name for name, one in self.documents.items() if kind in (None, one["kind"])]
         cited = ({"document": d} if isinstance(d, str) else d for d in holder.get("documents", []))
-        first: Data = next((d for d in cited if d["document"] in self.documents), {})
+        first: Data = next((d for d in cited if d["document"] in known), {})
         return {"Document": first.get("document"), "Pages": first.get("pages", {}).get("refs")}
 
     def add_codelist(self, codelist: Data) -> None:
@@ -279,26 +297,20 @@ def _mandatory(column: Variable, given: Data, dataset: Dataset) -> bool | None:
     return given["core"] == "Req" if "core" in given and dataset.model != "ADaM" else None
 
 
-def _constant(column: Variable, prose: Prose) -> Constant | None:
-    first, *rest = (expression(p.derivation["value"]) for p in prose.reads.placed(column.name))
-    return first if isinstance(first, Constant) and all(node == first for node in rest) else None
+def _copied_field(term: t.Term) -> t.Field | None:
+    value = term.value if isinstance(term, t.Picked) and term.absent is t.MISSING else term
+    return value if isinstance(value, t.Field) else None
 
 
-def _is_computed(column: Variable, prose: Prose) -> bool:
-    """Anything but one constant, or one field or item of an input taken as it is."""
-    first, *rest = (expression(p.derivation["value"]) for p in prose.reads.placed(column.name))
-    if any(node != first for node in rest):
-        return True
-    if isinstance(first, Operation):
-        return first.name != "odm"
-    is_field = any(ref.dataset in prose.dataset.inputs for ref in copied(column.name, prose.reads))
-    return not (is_field or isinstance(first, Constant))
+def _quoted(value: str) -> str:
+    is_plain = value and not re.search(r"""[,()"']|^\s|\s$|\b(and|or)\b""", value, re.IGNORECASE)
+    return value if is_plain else '"{}"'.format(value.replace('"', '""'))
 
 
 def _where(where: Data) -> str:
     tests = []
     for name, test in where.items():
-        values = [f'"{v}"' if re.search(r"[,()]| and ", v) else v for v in test["values"]]
+        values = list(map(_quoted, test["values"]))
         comparator = test.get("comparator", "EQ" if len(values) == 1 else "IN")
         listed = values[0] if comparator in ("EQ", "NE") else f"({', '.join(values)})"
         tests.append(f"{name} {comparator} {listed}")

@@ -1,73 +1,168 @@
-"""What a submission needs from each variable, and whether the spec declares it."""
+"""What a submission still needs from a study, in the order that a lead should see to it."""
 
+from collections import defaultdict
+from collections.abc import Iterable, Iterator
+from enum import Enum
 from typing import NamedTuple
 
 from yamaa_docs.prose.origins import inferred_origins
 from yamaa_docs.prose.voice import Prose
+from yamaa_docs.simplify import terms as t
+from yamaa_docs.simplify.knowledge import constants_of
+from yamaa_docs.spec.lineage import Lineage, Node
 from yamaa_docs.spec.model import Column
+from yamaa_docs.spec.project import Project
 
-ASPECTS = ("label", "length", "core", "origin", "codelist")
 LONGEST_NAME, LONGEST_LABEL, LONGEST_TEXT = 8, 40, 200
+_CODED_OPERATIONS = ("baseline_flag", "imputation_flag", "precision")
 
 
-class Coverage(NamedTuple):
-    """The variables that have one kind of metadata declared, inferred or missing."""
+class Need(Enum):
+    """Most pressing first. Each is a short name, a heading and a remedy."""
 
-    aspect: str
-    declared: list[str]
-    inferred: list[str]
-    missing: list[str]
+    TRANSPORT = "transport", "Unfit for SAS transport", "Rename or shorten them."
+    STUDY = "study", "Missing study metadata", "Add it to the project file."
+    DATASET = "dataset", "Missing dataset metadata", "Add it under the spec's submission."
+    LABEL = "label", "Variables with no label", "Add a label."
+    DRIFT = "drift", "Copies that differ from their source", "Keep the label and type, or rename."
+    ORIGIN = "origin", "Variables with no origin", "Declare submission.origins."
+    INFERRED = (
+        "inferred origin",
+        "Variables whose origin is only inferred",
+        "Declare it, or accept these with origins: inferred in yamaa-docs.yaml.",
+    )
+    CODELIST = "codelist", "Variables with fixed values and no codelist", "Name one in submission."
+    LENGTH = "length", "Variables with no length", "Declare submission.length."
+    CORE = "core", "Variables with no core", "Declare submission.core."
 
-    @property
-    def counts(self) -> str:
-        states = {"declared": self.declared, "inferred": self.inferred, "missing": self.missing}
-        return ", ".join(f"{len(names)} {state}" for state, names in states.items() if names)
+    def __init__(self, short: str, heading: str, remedy: str) -> None:
+        self.short, self.heading, self.remedy = short, heading, remedy
+
+
+class Gap(NamedTuple):
+    """`need` is the name of a `Need`. A gap of a whole dataset or study has no `variable`."""
+
+    need: str
+    dataset: str
+    variable: str
+    detail: str = ""
+
+    def __str__(self) -> str:
+        return (
+            f"{self.variable} ({self.detail})"
+            if self.variable and self.detail
+            else self.variable or self.detail
+        )
 
 
 class Readiness(NamedTuple):
-    coverage: list[Coverage]
-    transport: list[str]
+    """A dataset's own gaps. The `fixed` variables have a set of values, the `coded` a codelist."""
+
+    gaps: tuple[Gap, ...]
+    fixed: tuple[str, ...]
+    coded: tuple[str, ...]
 
 
-def readiness(prose: Prose) -> Readiness:
-    aspects = {name: Coverage(name, [], [], []) for name in ASPECTS}
+def readiness(prose: Prose, accepts_inferred: bool = False) -> Readiness:
     dataset = prose.dataset
-    for column in dataset.output_columns:
-        for aspect, (declared, inferred) in _states(column, prose).items():
-            part = aspects[aspect]
-            (part.declared if declared else part.inferred if inferred else part.missing).append(
-                column.name
-            )
-    named = [("The dataset", dataset.domain, dataset.label)]
-    named += ((column.name, column.name, column.label) for column in dataset.output_columns)
-    transport = []
-    for owner, name, label in named:
-        if len(name) > LONGEST_NAME:
-            transport.append(f"{owner}: the name is longer than {LONGEST_NAME} characters.")
-        if len(label.encode(errors="replace")) > LONGEST_LABEL:
-            transport.append(f"{owner}: the label is longer than {LONGEST_LABEL} bytes.")
-    for column in dataset.output_columns:
-        if column.type == "str" and (column.length or 0) > LONGEST_TEXT:
-            transport.append(f"{column.name}: the length is more than {LONGEST_TEXT}.")
-    return Readiness(list(aspects.values()), transport)
-
-
-def _states(column: Column, prose: Prose) -> dict[str, tuple[bool, bool]]:
-    """Whether each aspect that applies to a variable is declared, and whether it is inferred."""
-    given = column.submission
-    states = {
-        "label": (bool(column.label), False),
-        "core": ("core" in given, False),
-        "origin": (bool(given.get("origins")), bool(inferred_origins(column.name, prose))),
-    }
-    is_plain = given.get("data_type", "text") in ("text", "integer", "float")
-    if column.type in ("str", "int", "float") and is_plain:
-        states["length"] = (column.length is not None, False)
-    # Only a variable with a fixed set of values is known to need a codelist.
-    values = (placed.derivation["value"] for placed in prose.reads.placed(column.name))
-    is_coded = any(
-        isinstance(v, dict) and {"mapping", "cut", "flag", "baseline_flag"} & set(v) for v in values
+    columns, domain = dataset.output_columns, dataset.domain
+    fixed = [column.name for column in columns if _is_fixed(column, prose)]
+    coded = [column.name for column in columns if _is_coded(column)]
+    found = [(Need.TRANSPORT, "", fault) for fault in _unfit(domain, dataset.label)]
+    lacking = (
+        f for f in ("label", "class", "structure", "repeating") if f not in dataset.submission
     )
-    if "codelist" in given or is_coded or column.verified("allowed_values"):
-        states["codelist"] = ("codelist" in given, bool(column.verified("allowed_values")))
-    return states
+    found += ((Need.DATASET, "", field) for field in lacking)
+    spellings = defaultdict(list)
+    for column in columns:
+        spellings[column.name.upper()].append(column.name)
+    for column in columns:
+        name, given = column.name, column.submission
+        faults = list(_unfit(name, column.label))
+        faults += (f"the same name as {n}" for n in spellings[name.upper()] if n != name)
+        if column.type == "str" and (column.length or 0) > LONGEST_TEXT:
+            faults.append(f"length over {LONGEST_TEXT}")
+        found += [(Need.TRANSPORT, name, "; ".join(faults))] if faults else []
+        has_origin = _is_declared(column, "origins")
+        is_inferred = not has_origin and bool(inferred_origins(name, prose))
+        is_plain = given.get("data_type", "text") in ("text", "integer", "float")
+        needs = {
+            Need.LABEL: not column.label,
+            Need.ORIGIN: not (has_origin or is_inferred),
+            Need.INFERRED: is_inferred and not accepts_inferred,
+            Need.CODELIST: name in fixed and name not in coded,
+            Need.LENGTH: column.type in ("str", "int", "float") and is_plain and not column.length,
+            Need.CORE: "core" not in given,
+        }
+        found += ((need, name, "") for need, is_lacking in needs.items() if is_lacking)
+    gaps = (Gap(need.name, domain, name, detail) for need, name, detail in found)
+    return Readiness(tuple(gaps), tuple(fixed), tuple(coded))
+
+
+def study_gaps(project: Project, lineage: Lineage, own: dict[str, Readiness]) -> list[Gap]:
+    """Those of the datasets, and those that show only in the project or between datasets."""
+    fields = ("id", "name", "description", "protocol_name")
+    lacking = [f"study {field}" for field in fields if not project.study.get(field)]
+    models = dict.fromkeys(project.members.values())
+    lacking += (f"{model} standards" for model in models if not project.standards(model))
+    gaps = [Gap(Need.STUDY.name, "", "", detail) for detail in lacking]
+    gaps += (gap for one in own.values() for gap in one.gaps)
+    gaps += (
+        Gap(Need.DRIFT.name, copy.dataset, copy.name, f"{aspect} differs from {source}")
+        for copy, source, aspect, _, _ in lineage.mismatches
+    )
+    fixed = {Node(domain, name) for domain, one in own.items() for name in one.fixed}
+    for copy in lineage.copies:
+        chain = [copy]
+        while chain[-1] in lineage.copies and lineage.copies[chain[-1]] not in chain:
+            chain.append(lineage.copies[chain[-1]])
+        is_open = (
+            copy not in fixed and copy.dataset in own and copy.name not in own[copy.dataset].coded
+        )
+        if is_open and not fixed.isdisjoint(chain):
+            gaps.append(Gap(Need.CODELIST.name, copy.dataset, copy.name))
+    return gaps
+
+
+def by_need(gaps: Iterable[Gap]) -> dict[Need, dict[str, list[Gap]]]:
+    """And then by dataset."""
+    grouped: dict[Need, dict[str, list[Gap]]] = {need: {} for need in Need}
+    for gap in gaps:
+        grouped[Need[gap.need]].setdefault(gap.dataset, []).append(gap)
+    return {need: own for need, own in grouped.items() if own}
+
+
+def _unfit(name: str, label: str) -> Iterator[str]:
+    if len(name) > LONGEST_NAME:
+        yield f"name over {LONGEST_NAME} characters"
+    if not (name.isascii() and name[:1].isalpha()):
+        yield "name must be ASCII and start with a letter"
+    if len(label.encode(errors="replace")) > LONGEST_LABEL:
+        yield f"label over {LONGEST_LABEL} bytes"
+    if not label.isascii():
+        yield "label not ASCII"
+
+
+def _is_declared(column: Column, field: str) -> bool:
+    entries = column.submission.get("value_level", [])
+    return field in column.submission or (bool(entries) and all(field in one for one in entries))
+
+
+def _is_coded(column: Column) -> bool:
+    return _is_declared(column, "codelist")
+
+
+def _is_fixed(column: Column, prose: Prose) -> bool:
+    """One constant is no set, but a flag's value and missing are."""
+    term = prose.term(column.name)
+    for _ in prose.dataset.columns:
+        if isinstance(term, t.Convert):
+            term = term.term
+        elif isinstance(term, t.Var) and term.name in prose.dataset.output["columns"]:
+            term = prose.term(term.name)
+        else:
+            break
+    operation = term.operation if isinstance(term, t.Window) else term
+    if isinstance(operation, t.Op) and operation.name in _CODED_OPERATIONS:
+        return True
+    return len(constants_of(term) or ()) > 1 or bool(column.allowed_values) or _is_coded(column)

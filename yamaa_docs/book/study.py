@@ -11,9 +11,12 @@ from yamaa_docs.book.dataset import convention_key
 from yamaa_docs.book.document import Document
 from yamaa_docs.book.revisions import REVISION_HISTORY, SHORT_DIGEST, version_judged
 from yamaa_docs.book.sheet import WHOLE, Column, Placement, Role, Row, Sheet, values
+from yamaa_docs.book.source_table import by_dataset, sources_of, study_lineage
 from yamaa_docs.prose.conventions import Convention
-from yamaa_docs.prose.phrase import Name, Words, joined, say
+from yamaa_docs.prose.phrase import Name, Words, joined, say, stacked
 from yamaa_docs.review.records import APPROVE
+from yamaa_docs.spec.lineage import Node
+from yamaa_docs.spec.subjects import Kind, Subject
 
 _DATASET = Column("owner", "Dataset", Role.KEY)
 
@@ -86,6 +89,28 @@ def _conventions(documents: list[Document]) -> list[Sheet]:
     return [sheet.trimmed()]
 
 
+def _sources(documents: list[Document]) -> list[Sheet]:
+    columns = [Column("file", "Source", Role.KEY), Column("field", "Field or item", Role.KEY)]
+    columns += [Column("valued", "Goes into", Role.RULE)]
+    columns += [Column("chosen", "Chooses or orders records for", Role.TEXT)]
+    columns += [Column("further", "Also reaches", Role.TEXT)]
+    purpose = "Not printed: each input field and ODM item, and the variables that it reaches."
+    sheet = Sheet("Sources", purpose, columns, Placement.APPENDIX)
+    lineage, owners = study_lineage(d.loaded for d in documents), {d.domain: d for d in documents}
+
+    def listed(nodes: list[Node]) -> Words:
+        groups = by_dataset(nodes).items()
+        return stacked(say(Name(d), ": ", ", ".join(n.within for n in own)) for d, own in groups)
+
+    for node, _, valued, chosen, further in sources_of(lineage):
+        domain, given = lineage.read_through[node][0]
+        key = f"source/{node.dataset}/{node.within}"
+        cells = {"file": node.dataset, "field": node.within, "valued": listed(valued)}
+        cells |= {"chosen": listed(chosen), "further": listed(further)}
+        _add(sheet, Row(Subject(Kind.INPUT, given), key, [], (), owner=owners[domain]), cells)
+    return [sheet]
+
+
 def _change_log(documents: list[Document]) -> list[Sheet]:
     columns = [_DATASET, *values(version="Version", date="Date", author="Author")]
     columns.append(Column("what", "What changed"))
@@ -151,5 +176,6 @@ BACK_SHEETS: list[_Maker] = [
     partial(_merged, Placement.AFTER),
     _change_log,
     _sign_off,
+    _sources,
     partial(_merged, Placement.APPENDIX),
 ]

@@ -1,18 +1,14 @@
-"""The Mapping, Working variables and Value level sheets."""
-
-from functools import partial
+"""The Mapping and Working variables sheets."""
 
 from yamaa_docs.book.construction import used_by
 from yamaa_docs.book.sheet import Column, Placement, Role, Sheet, values
 from yamaa_docs.prose.expressions import TYPE_NAMES
-from yamaa_docs.prose.metadata import annotations, where_clause
+from yamaa_docs.prose.metadata import annotations
 from yamaa_docs.prose.origins import inferred_origins
 from yamaa_docs.prose.phrase import Name, Phrase, Words, joined, say, stacked, value
 from yamaa_docs.prose.voice import Prose
-from yamaa_docs.spec.copies import copied
 from yamaa_docs.spec.model import Column as Variable
-from yamaa_docs.spec.model import Data, Dataset, Template, expression
-from yamaa_docs.spec.parser import Constant
+from yamaa_docs.spec.model import Data, Dataset
 from yamaa_docs.spec.subjects import Kind, Subject
 
 RULE_HEADERS = {
@@ -21,10 +17,10 @@ RULE_HEADERS = {
     "ADaM": "Computational Method",
 }
 
-_NAME = Column("name", "Variable Name", Role.KEY)
-_OTHER = Column("other", "Other metadata", Role.TEXT, is_optional=True)
+NAME = Column("name", "Variable Name", Role.KEY)
+OTHER = Column("other", "Other metadata", Role.TEXT, is_optional=True)
 _SDTM_COLUMNS = [
-    _NAME,
+    NAME,
     *values(label="Variable Label", type="Type", length="Length"),
     *values(terms="Controlled Terms or Format", origin="Origin", core="Core"),
     Column("rule", RULE_HEADERS["SDTM"], Role.RULE),
@@ -33,7 +29,7 @@ _SDTM_COLUMNS = [
 ]
 _ADAM_COLUMNS = [
     Column("dataset", "Dataset Name", Role.KEY),
-    _NAME,
+    NAME,
     *values(label="Variable Label", type="Type", terms="Codelist/Controlled Terms", core="Core"),
     Column("rule", RULE_HEADERS["ADaM"], Role.RULE),
     Column("origin", "Origin"),
@@ -53,13 +49,12 @@ _ADAM_TYPES = {
     "datetime": "numeric (datetime)",
 }
 _ISO_KINDS = ("date", "time", "partial", "incomplete", "duration", "interval")
-_TOPICS = ("PARAMCD", "QNAM", "TSPARMCD")
 
 
 def mapping_sheet(prose: Prose) -> Sheet:
     dataset = prose.dataset
     is_adam = dataset.model == "ADaM"
-    columns = [*(_ADAM_COLUMNS if is_adam else _SDTM_COLUMNS), _OTHER]
+    columns = [*(_ADAM_COLUMNS if is_adam else _SDTM_COLUMNS), OTHER]
     purpose = "Every output variable and its rule, in output order."
     sheet = Sheet("Mapping", purpose, columns, Placement.MAIN, defines=True)
     for order, column in enumerate(dataset.output_columns, 1):
@@ -122,8 +117,8 @@ def _terms_or_format(column: Variable, submission: Data, codelist: Phrase, prose
 
 
 def working_sheet(prose: Prose) -> Sheet:
-    columns = [_NAME, *values(label="Variable Label", type="Type")]
-    columns += [Column("rule", "Definition", Role.RULE), Column("users", "Used by"), _OTHER]
+    columns = [NAME, *values(label="Variable Label", type="Type")]
+    columns += [Column("rule", "Definition", Role.RULE), Column("users", "Used by"), OTHER]
     purpose = (
         "For programmers, and not printed: steps that the output leaves out, as the spec has them."
     )
@@ -139,82 +134,3 @@ def working_sheet(prose: Prose) -> Sheet:
             other=stacked(annotations(column.fields)),
         )
     return sheet
-
-
-def value_level_sheet(prose: Prose) -> Sheet:
-    columns = [_NAME, Column("where", "Where"), *values(True, id="ID")]
-    columns += [Column("rule", "Definition", Role.RULE), *values(True, label="Label")]
-    columns += values(True, length="Length", terms="Codelist", origin="Origin", core="Core")
-    columns += [Column("comment", "Comment", Role.TEXT, is_optional=True), _OTHER]
-    purpose = "Metadata and rules for particular parameters."
-    sheet = Sheet("Value level", purpose, columns)
-    topic, parameters = _parameters(prose.dataset)
-    for column in prose.dataset.output_columns:
-        subject = Subject(Kind.VARIABLE, column.name)
-        name = Name(column.name, subject)
-        for index, entry in enumerate(column.submission.get("value_level", [])):
-            meta = prose.metadata(column.name, index)
-            sheet.add(
-                subject,
-                f"value/{column.name}/{entry['id']}",
-                name=name,
-                rule=stacked([rule_where(column.name, entry["where"], prose), meta.method]),
-                where=meta.where,
-                id=entry["id"],
-                label=entry.get("label"),
-                length=meta.length,
-                terms=meta.codelist,
-                origin=", ".join(meta.origins),
-                core=meta.core,
-                comment=meta.comment,
-                other=joined(meta.other, "; "),
-            )
-        if column.submission.get("value_level") or not _varies(column.name, prose):
-            continue
-        for code in parameters:
-            where, key = {topic: {"values": [code]}}, f"value/{column.name}/{code}"
-            rule = rule_where(column.name, where, prose)
-            sheet.add(
-                subject, key, name=name, where=prose.say(partial(where_clause, where)), rule=rule
-            )
-    return sheet
-
-
-def _constant(name: str, template: Template, dataset: Dataset) -> Constant | None:
-    derivation = template.derivations.get(name) or dataset.columns[name].derivation
-    node = expression(derivation["value"]) if derivation else None
-    return node if isinstance(node, Constant) else None
-
-
-def _parameters(dataset: Dataset) -> tuple[str, list[str]]:
-    """The variable that names the parameter, and its values, if every template sets a constant."""
-    for name in dataset.output["columns"]:
-        if name in _TOPICS or name.endswith("TESTCD"):
-            codes = [_constant(name, template, dataset) for template in dataset.templates]
-            texts = [code.value for code in codes if code and isinstance(code.value, str)]
-            if len(texts) == len(codes) and len(set(texts)) > 1:
-                return name, list(dict.fromkeys(texts))
-    return "", []
-
-
-def _varies(name: str, prose: Prose) -> bool:
-    """Whether templates give a variable different rules, beyond constants and plain carry-over."""
-    nodes = [expression(placed.derivation["value"]) for placed in prose.reads.placed(name)]
-    is_constant = all(isinstance(node, Constant) for node in nodes)
-    is_carried = {ref.name for ref in copied(name, prose.reads, bare=True)} == {name}
-    return prose.varies(name) and not (is_constant or is_carried)
-
-
-def rule_where(name: str, where: Data, prose: Prose, whole: bool = False) -> Phrase:
-    """The rule on the templates that can build the records which a where clause selects."""
-    among = tuple(t for t in prose.dataset.templates if _may_select(where, t, prose.dataset))
-    return prose.rule(name, among if prose.varies(name) and among else None, whole).words
-
-
-def _may_select(where: Data, template: Template, dataset: Dataset) -> bool:
-    for name, test in where.items():
-        listed, is_wanted = test["values"], "comparator" not in test
-        code = _constant(name, template, dataset)
-        if code and isinstance(code.value, str | None) and (code.value in listed) != is_wanted:
-            return False
-    return True

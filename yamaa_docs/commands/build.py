@@ -128,6 +128,7 @@ def _configuration(options: Options) -> dict[str, Any]:
         },
         "extra": {
             "generator": False,
+            "homepage": "specs/" if options.directory_urls else "specs/index.html",
             "polyfills": [] if options.directory_urls else [OFFLINE_WORKER],
         },
         "nav": [{"Specifications": "specs/index.md"}],

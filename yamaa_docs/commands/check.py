@@ -2,19 +2,23 @@
 
 import functools
 import textwrap
+from collections.abc import Iterator
 
 import click
 
 from yamaa_docs.benchmarks.verify import verify
 from yamaa_docs.book.books import Book
-from yamaa_docs.book.document import Document
 from yamaa_docs.book.gathering import gather
-from yamaa_docs.book.readiness import readiness
+from yamaa_docs.book.readiness import Gap, Need, by_need, study_gaps
 from yamaa_docs.options import Options
 from yamaa_docs.prose.phrase import plain
 from yamaa_docs.review.signoff import APPROVED
+from yamaa_docs.spec.lineage import Lineage
+from yamaa_docs.spec.project import read_project
 from yamaa_docs.support.problems import Problem, relative
 from yamaa_docs.support.workers import run_all
+
+MOST_NAMED = 4
 
 
 def check(options: Options, must_be_approved: bool) -> list[Problem]:
@@ -36,11 +40,13 @@ def _report(book: Book, must_be_approved: bool) -> tuple[list[str], list[Problem
         report.append(f"{one.domain} ({relative(one.entry.path, options.root)}): {one.status}\n")
         if not one.is_accepted:
             continue
-        report += _remarks(one)
+        report += (_indented(plain(words)) for words in one.input_changes)
         is_negative = benchmark and benchmark.expected_error
         if must_be_approved and one.status != APPROVED and not is_negative:
             message = f"the mapping spec of {one.domain} is not approved: {one.status}."
             problems.append(Problem(str(one.entry.path), None, message))
+    if lines := list(_summary(_gaps(book))):
+        report += [f"For the submission of {book.unit.name}:\n"] * book.unit.is_study + lines
     if benchmark and not book.faults:
         review = book.benchmark_review().standing(book.reviews, options.approvals)
         report.append(f"  benchmark review: {review.status}\n")
@@ -50,16 +56,27 @@ def _report(book: Book, must_be_approved: bool) -> tuple[list[str], list[Problem
     return report, problems
 
 
-def _remarks(document: Document) -> list[str]:
-    found = readiness(document.prose)
-    lines = list(map(plain, document.input_changes))
-    for part in found.coverage:
-        named = {"inferred": part.inferred, "missing": part.missing}
-        states = [f"{len(part.declared)} declared"]
-        states += (f"{state} for {', '.join(names)}" for state, names in named.items() if names)
-        lines += [f"{part.aspect}: {'; '.join(states)}"] if part.counts else []
-    lines += (f"too long for SAS transport: {note}" for note in found.transport)
-    return [
-        textwrap.fill(line, 100, initial_indent="  ", subsequent_indent="    ") + "\n"
-        for line in lines
-    ]
+def _gaps(book: Book) -> list[Gap]:
+    if not book.unit.is_study:
+        return [gap for document in book.accepted for gap in document.readiness.gaps]
+    own = {document.domain: document.readiness for document in book.accepted}
+    return study_gaps(read_project(book.unit.path), Lineage(book.loaded), own)
+
+
+def _summary(gaps: list[Gap]) -> Iterator[str]:
+    """A line for each need, with the first few that have it."""
+    for need, groups in by_need(gaps).items():
+        is_shared = len({gap.dataset for gap in gaps}) > 1
+        names = [
+            f"{domain}{'.' if gap.variable else ' '}{gap}" if domain and is_shared else str(gap)
+            for domain, own in groups.items()
+            for gap in own
+        ]
+        # These are few, and each needs a decision of its own.
+        shown = names if need in (Need.TRANSPORT, Need.DRIFT, Need.STUDY) else names[:MOST_NAMED]
+        rest = f" and {len(names) - len(shown)} more" * (len(names) > len(shown))
+        yield _indented(f"{need.heading}: {', '.join(shown)}{rest}")
+
+
+def _indented(line: str) -> str:
+    return textwrap.fill(line, 100, initial_indent="  ", subsequent_indent="    ") + "\n"

@@ -123,7 +123,7 @@ def _names_of(book: Book) -> set[str]:
     unit = book.unit
     names = [unit.name, unit.folder.name]
     for project in {entry.project for entry in unit.entries if entry.project}:
-        names.append(read_project(project).study_id or project.parent.name)
+        names.append(read_project(project).name)
     return {slug(name).lower() for name in names}
 
 

@@ -33,6 +33,10 @@ def lineage_anchor(name: str) -> str:
     return f"lineage-{_in_id(name)}"
 
 
+def source_anchor(file: str, name: str = "") -> str:
+    return f"source-{_in_id(file)}" + f"--{_in_id(name)}" * bool(name)
+
+
 def _in_id(name: str) -> str:
     return quote(name, safe="", errors="replace").replace("%", "_")
 

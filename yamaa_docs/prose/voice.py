@@ -19,6 +19,7 @@ from yamaa_docs.prose.structure import TemplateWords
 from yamaa_docs.prose.wording import Wording
 from yamaa_docs.simplify import terms as t
 from yamaa_docs.simplify.simplified import simplified
+from yamaa_docs.spec.analysis.names import ORDER, RECORDS
 from yamaa_docs.spec.analysis.reads import OF_CHECKS, OF_RECORDS, reads_of
 from yamaa_docs.spec.fields import as_written
 from yamaa_docs.spec.model import DATA_TYPES, Data, Dataset, Lookup, Template
@@ -67,9 +68,7 @@ class Prose:
         reading = self.habits.simplified
         is_working = name in self.dataset.working_columns
         w = Wording(self.habits, word, name, tables_in_place=whole, is_appendix=is_working)
-        words = rule_words(
-            self.habits.rule(name) if among is None else reading.rule(name, among), w
-        )
+        words = rule_words(self.term(name, among), w)
         stops, branches = stops_of(name, reading), branches_of(name, self.dataset)
         return Rule(words, frozenset(w.conventions), tuple(w.faults), stops, branches)
 
@@ -170,6 +169,17 @@ class Prose:
         """Names that nothing defines, and fields that there are no words for."""
         found = ((subject, fault) for subject, said in self._everything for fault in said.faults)
         return list(dict.fromkeys(found))
+
+    @property
+    def will_fail(self) -> bool:
+        """The engine's check lets a name that nothing defines pass, but its run does not."""
+        named = (read for name in (*self.dataset.columns, RECORDS) for read in self.reads.of(name))
+        known = {*self.dataset.columns, RECORDS, ORDER}
+        return any(read.input is None and read.name not in known for read in named)
+
+    def term(self, name: str, among: tuple[Template, ...] | None = None) -> t.Term:
+        """A variable's rule in its simplest terms."""
+        return self.habits.rule(name) if among is None else self.habits.simplified.rule(name, among)
 
     @property
     def _checked(self) -> list[Subject]:

@@ -71,7 +71,7 @@ class Tracer:
         mark, then, identity = remark.mark, self._then(remark), self._identity(remark)
         if then is self.now:
             return []
-        if mark.key.startswith(("version/", "sign-off")):
+        if mark.key.startswith(("version/", "sign-off", "source/")):
             return ["the spec has a newer version."] if mark.version else []
         if found is None:
             # Which conventions a dataset states is a matter of wording.

@@ -32,6 +32,10 @@ PAGES = [
     Listed(Study, "", "{}", "study.html", study_pages.overview),
     Listed(Study, at.VARIABLES_PAGE, "{}: variables", "variables.html", study_pages.variables),
     Listed(Study, at.CODELISTS_PAGE, "{}: codelists", "codelists.html", study_pages.codelists),
+    Listed(Study, at.SOURCES_PAGE, "{}: sources", "sources.html", study_pages.sources),
+    Listed(
+        Study, at.READINESS_PAGE, "{}: submission readiness", "needs.html", study_pages.readiness
+    ),
 ]
 _COMMON = {"status": at.STATUS_PAGE, "readiness": at.READINESS_PAGE, "help_page": at.HELP_PAGE}
 

@@ -1,7 +1,7 @@
 """The page of a study's dataset or of a standalone spec, and what a benchmark's page builds on."""
 
 import json
-from typing import Any, NamedTuple
+from typing import Any
 
 from yamaa_docs import __version__
 from yamaa_docs.book.books import Book
@@ -10,28 +10,18 @@ from yamaa_docs.book.document import STOPPED
 from yamaa_docs.formats.xlsx.workbook import workbook
 from yamaa_docs.prose.phrase import plain
 from yamaa_docs.review import review_file
-from yamaa_docs.site.graph import Surroundings
+from yamaa_docs.site.finding import findables_of
+from yamaa_docs.site.lineage_views import Context
 from yamaa_docs.site.links import HELP_PAGE, Links
 from yamaa_docs.site.page import Bundle, DatasetSummary, Summary, make_page
-from yamaa_docs.site.views import Sources, dataset_summary, definition_view, search_html
+from yamaa_docs.site.views import Sources, dataset_summary, definition_view
 from yamaa_docs.support.problems import Problem
-
-
-class LineageView(NamedTuple):
-    """One variable's lineage, drawn and listed by role."""
-
-    name: str
-    label: str
-    graph: Surroundings
-    sources: dict[str, list[tuple[str, str | None]]]
-    uses: dict[str, list[tuple[str, str | None]]]
-    notes: list[str]
 
 
 class PageParts:
     """What every page of definitions has. The last member is the main one."""
 
-    def __init__(self, book: Book, folder: str) -> None:
+    def __init__(self, book: Book, folder: str, has_lineage: bool = False) -> None:
         self.book, self.folder, self.options = book, folder, book.options
         self.links = Links(book.options, folder)
         self.loaded, self.documents = book.loaded, book.accepted
@@ -41,7 +31,9 @@ class PageParts:
             is_repeated = sum(d.domain == document.domain for d in self.documents) > 1
             prefix = f"{document.domain.lower()}{number if is_repeated else ''}-"
             is_main = number == len(self.documents)
-            self.views[document] = definition_view(document, prefix * (not is_main), self.sources)
+            self.views[document] = definition_view(
+                document, prefix * (not is_main), self.sources, has_lineage
+            )
 
     def summary(self, title: str) -> Summary:
         model = self.documents[-1].dataset.model if self.documents else None
@@ -69,7 +61,12 @@ class PageParts:
             self.folder,
             title,
             context.pop("template", "dataset.html"),
-            context.pop("search", "") + search_html(views),
+            context.pop("search", ""),
+            findables=[
+                one
+                for view in views
+                for one in findables_of(view.document, view.prefix, not self.book.unit.is_study)
+            ],
             links=self.links,
             help=self.links.page(HELP_PAGE),
             workbook=file if is_whole else None,
@@ -101,12 +98,12 @@ class PageParts:
         }
 
 
-def dataset_bundle(book: Book, folder: str, study: str, lineage: list[LineageView]) -> Bundle:
-    parts, (loaded,) = PageParts(book, folder), book.loaded
+def dataset_bundle(book: Book, folder: str, around: Context) -> Bundle:
+    parts, (loaded,) = PageParts(book, folder, bool(around.lineage)), book.loaded
     dataset, label = loaded.dataset, loaded.dataset.label if loaded.dataset else ""
     summary = parts.summary(": ".join(filter(None, [loaded.domain, label])))
-    summary.study = study
-    context = {"study": study, "unit": book.unit, "dataset": dataset, "lineage": lineage}
+    summary.study = around.study
+    context = around._asdict() | {"unit": book.unit, "dataset": dataset}
     return parts.bundle(summary, book.problems, {}, **context)
 
 

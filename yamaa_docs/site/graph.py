@@ -1,6 +1,7 @@
 """What the lineage graphs show: the map of a study, and the surroundings of one variable."""
 
-from collections.abc import Callable
+from collections import defaultdict
+from collections.abc import Callable, Hashable
 from typing import NamedTuple
 
 from markupsafe import Markup
@@ -10,6 +11,8 @@ from yamaa_docs.spec.analysis.names import RECORDS
 from yamaa_docs.spec.lineage import Lineage, Link, Node
 
 MOST_IN_STEP, MOST_STEPS_BACK, MOST_STEPS_ON = 8, 6, 2
+MOST_WITH_EVERY_LINE = 12
+GOES_ON = " …"
 
 type Address = Callable[[Node], str | None]
 
@@ -34,22 +37,49 @@ def variable_graph(node: Node, lineage: Lineage, address: Address) -> Surroundin
     """Values are followed back to the raw fields; keys, filters and sort keys only one step."""
     focus, seen = Box(node, str(node), None, "focus"), {node}
 
+    def side(links: dict[Node, list[Link]], steps: int) -> tuple[list[Box], list[Arrow]]:
+        boxes, arrows = _follow(node, links, steps, seen, box)
+        drawn = {arrow[:2] for arrow in arrows}
+        return [
+            one._replace(label=one.label + GOES_ON) if _stops(one, links, drawn) else one
+            for one in boxes
+        ], arrows
+
     def box(other: Node) -> Box:
         return Box(other, str(other), address(other), _kind(other, lineage))
 
-    back, back_arrows = _follow(node, lineage.sources, MOST_STEPS_BACK, seen, box)
-    on, on_arrows = _follow(node, lineage.uses, MOST_STEPS_ON, seen, box)
-    return Surroundings(focus, back, back_arrows, on, on_arrows)
+    back = side(lineage.sources, MOST_STEPS_BACK)
+    return Surroundings(focus, *back, *side(lineage.uses, MOST_STEPS_ON))
 
 
-def dataset_map(lineage: Lineage, address: Address) -> Markup:
-    pairs = [(feed, Node(domain, "")) for (domain, _), feed in lineage.feeds.items()]
-    boxes = [
-        Box(node, node.dataset, address(node), "raw" if node.raw else "made")
-        for node in dict.fromkeys(node for pair in pairs for node in pair)
-    ]
+def _stops(box: Box, links: dict[Node, list[Link]], drawn: set[tuple[Hashable, Hashable]]) -> bool:
+    """Whether the lineage goes on from this box in a way that is not drawn."""
+    own = links.get(box.key, []) if isinstance(box.key, Node) else []
+    return any((box.key, link.node) not in drawn for link in own)
+
+
+def dataset_map(lineage: Lineage, domains: list[str], address: Address) -> Markup:
+    pairs = dict.fromkeys((feed, Node(domain, "")) for (domain, _), feed in lineage.feeds.items())
+    nodes = dict.fromkeys([*(n for pair in pairs for n in pair), *(Node(d, "") for d in domains)])
+    boxes = [Box(node, node.dataset, address(node), _kind(node, lineage)) for node in nodes]
     arrows = [Arrow(*pair) for pair in pairs]
+    if len(domains) > MOST_WITH_EVERY_LINE:
+        arrows = _without_shortcuts(arrows)
     return draw(in_columns(boxes, arrows), arrows, "Map of the datasets")
+
+
+def _without_shortcuts(arrows: list[Arrow]) -> list[Arrow]:
+    """A line is left out where a longer path joins the same two."""
+    after = defaultdict[Hashable, set[Hashable]](set)
+    for start, end, _ in arrows:
+        after[start].add(end)
+    for start, end, _ in arrows:
+        reached = list(after[start] - {end})
+        for node in reached:
+            reached += after[node].difference(reached, [start])
+        if end in reached:
+            after[start].remove(end)
+    return [arrow for arrow in arrows if arrow.end in after[arrow.start]]
 
 
 def _follow(
@@ -91,5 +121,6 @@ def _follow(
 def _kind(node: Node, lineage: Lineage) -> str:
     if node.raw:
         return "raw"
-    is_working = node.name in lineage.datasets[node.dataset].working_columns
-    return "working" if is_working else "made"
+    if node.dataset not in lineage.datasets:
+        return "refused"
+    return "working" if node in lineage.private else "made"

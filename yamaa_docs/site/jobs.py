@@ -20,10 +20,13 @@ from yamaa_docs.options import Options
 from yamaa_docs.site.benchmark_page import benchmark_bundle
 from yamaa_docs.site.catalogue import pages_of
 from yamaa_docs.site.companions import companion_files
-from yamaa_docs.site.dataset_page import LineageView, dataset_bundle, fault_bundle
+from yamaa_docs.site.dataset_page import dataset_bundle, fault_bundle
+from yamaa_docs.site.finding import search_index
+from yamaa_docs.site.lineage_views import Context
 from yamaa_docs.site.listing_pages import Listing, in_reading_order, pagers
 from yamaa_docs.site.page import ASSETS, Bundle, Page
 from yamaa_docs.site.study_pages import Study
+from yamaa_docs.spec.project import read_project
 from yamaa_docs.spec.references import dependencies, from_disk
 from yamaa_docs.support.cache import key_of
 from yamaa_docs.support.faults import Fault, contained
@@ -31,9 +34,9 @@ from yamaa_docs.support.files import content_hash
 from yamaa_docs.support.problems import Problem
 from yamaa_docs.support.workers import run_all
 
-STYLES, SCRIPT = "assets/yamaa-docs.css", "assets/yamaa-docs.js"
+STYLES, SCRIPT, INDEX = "assets/yamaa-docs.css", "assets/yamaa-docs.js", "assets/search-index.js"
 # They share one scope, and the last starts the others.
-_SCRIPT_PARTS = ("tabs", "trace", "review", "page")
+_SCRIPT_PARTS = ("tabs", "trace", "review", "search", "page")
 
 
 class Job(NamedTuple):
@@ -98,7 +101,9 @@ def build_site(options: Options, study_workbooks_later: bool = False) -> Site:
         site.problems += bundle.problems
     summaries = in_reading_order([bundle.summary for bundle in bundles.values() if bundle.summary])
     listed = [(name, study.title, len(study.folders)) for name, study in studies.items()]
-    site.pages += pages_of(Listing(summaries, listed), options)
+    gaps = {name: study.gaps for name, study in studies.items()}
+    site.pages += pages_of(Listing(summaries, listed, gaps), options)
+    site.files[INDEX] = search_index(site.pages, options)
     site.pagers = pagers(summaries, options)
     script = b"".join((ASSETS / "script" / f"{part}.js").read_bytes() for part in _SCRIPT_PARTS)
     site.files[STYLES] = (ASSETS.parent / STYLES).read_bytes()
@@ -111,7 +116,9 @@ def build_site(options: Options, study_workbooks_later: bool = False) -> Site:
 def _job(book: Book, work: Callable[..., Bundle], *given: object, also: object = None) -> Job:
     # What only chooses the sources, or the means of building, changes no page.
     settled = replace(book.options, sources=(), exclude=(), jobs=0)
-    key = key_of(work.__name__, book, given, settled, also)
+    projects = {document.entry.project for document in book.documents}
+    chosen = sorted(repr(read_project(path).settings) for path in projects if path)
+    key = key_of(work.__name__, book, given, settled, chosen, also)
     return Job(key, book.fresh(), functools.partial(work, *given))
 
 
@@ -119,9 +126,9 @@ def _page_jobs(book: Book, study: Study | None) -> dict[str, Job]:
     unit = book.unit
     if study:
         pages = zip(map(study.book.only, study.book.documents), study.folders, strict=True)
-        return {at: _job(own, _dataset, at, study.title, study.views[at]) for own, at in pages}
+        return {at: _job(own, _dataset, at, study.contexts[at]) for own, at in pages}
     if not unit.benchmark:
-        return {unit.name: _job(book, _dataset, unit.name, "", [])}
+        return {unit.name: _job(book, _dataset, unit.name, Context())}
     # The unit names the files that git ignores, which may be large and are never read.
     files = [path for path in unit.benchmark.files if path not in unit.benchmark.ignored]
     files += companion_files(unit, book.options).values()
@@ -129,10 +136,10 @@ def _page_jobs(book: Book, study: Study | None) -> dict[str, Job]:
     return {unit.name: _job(book, _benchmark, also=contents)}
 
 
-def _dataset(folder: str, study: str, lineage: list[LineageView], book: Book) -> Bundle:
+def _dataset(folder: str, around: Context, book: Book) -> Bundle:
     if book.settle().faults:
-        return fault_bundle(book, folder, study)
-    return dataset_bundle(book, folder, study, lineage)
+        return fault_bundle(book, folder, around.study)
+    return dataset_bundle(book, folder, around)
 
 
 def _benchmark(book: Book) -> Bundle:
@@ -168,6 +175,9 @@ def _with_pages(study: Study, bundle: Bundle, members: list[Bundle], is_whole: b
     name, book = study.unit.name, study.book
     faults = [p for member in members for p in member.problems if isinstance(p, Fault)]
     refusals = [problem for loaded in book.loaded for problem in loaded.problems]
+    for member in members:
+        is_failing = member.summary and any(one.will_fail for one in member.summary.datasets)
+        refusals += member.problems if is_failing else []
     study.problems = list(dict.fromkeys([*refusals, *faults, *bundle.problems]))
     study.summaries = [member.summary for member in members if member.summary]
     if study.problems:

@@ -12,6 +12,7 @@ from yamaa_docs.support.repository import repository_of
 
 STATUS_PAGE, READINESS_PAGE, HELP_PAGE = "review-status", "submission-readiness", "how-to-review"
 CODELISTS_PAGE, VARIABLES_PAGE = "all-codelists", "all-variables"
+SOURCES_PAGE = "all-sources"
 
 
 @dataclass(frozen=True)

@@ -1,23 +1,27 @@
 """The pages that cover the whole site, and the links from each page to the next."""
 
-from collections import defaultdict
+from collections import Counter, defaultdict
 from typing import Any, NamedTuple
 
-from yamaa_docs.book.readiness import ASPECTS
+from yamaa_docs.book.readiness import Gap, Need
 from yamaa_docs.formats.html import escape
 from yamaa_docs.options import Options
 from yamaa_docs.review.signoff import APPROVED, STATUSES
-from yamaa_docs.site.links import Links
+from yamaa_docs.site.links import READINESS_PAGE, Links
 from yamaa_docs.site.page import Summary
 
 _MODEL_ORDER = ("SDTM", "SEND", "ADaM", None)
 
 
 class Listing(NamedTuple):
-    """What the whole site holds. `studies` are each one's folder, title and size."""
+    """What the whole site holds. `studies` are each one's folder, title and size.
+
+    `gaps` are by a study's folder.
+    """
 
     summaries: list[Summary]
     studies: list[tuple[str, str, int]]
+    gaps: dict[str, list[Gap]]
 
 
 def in_reading_order(summaries: list[Summary]) -> list[Summary]:
@@ -49,9 +53,19 @@ def status(listing: Listing, _: Links) -> dict[str, Any]:
     return {"pages": listing.summaries}
 
 
-def gaps(listing: Listing, _: Links) -> dict[str, Any]:
-    datasets = [(s, one) for s in listing.summaries for one in s.datasets if not s.is_negative]
-    return {"datasets": datasets, "aspects": ASPECTS}
+def gaps(listing: Listing, links: Links) -> dict[str, Any]:
+    """A study's own page has the gaps that show only between its datasets."""
+    rows = []
+    for page in (summary for summary in listing.summaries if not summary.is_negative):
+        folder = page.folder.rpartition("/")[0]
+        for one in page.datasets:
+            own = listing.gaps.get(folder) or (one.readiness.gaps if one.readiness else ())
+            counts = Counter(gap.need for gap in own if gap.dataset == one.domain)
+            href = links.page(page.folder, f"{one.prefix}readiness" * bool(one.readiness))
+            if page.study and one.readiness:
+                href = links.page(f"{folder}/{READINESS_PAGE}")
+            rows.append((page, one, href, counts))
+    return {"datasets": rows, "needs": [need for need in Need if need is not Need.STUDY]}
 
 
 def awaits_review(summary: Summary) -> bool:

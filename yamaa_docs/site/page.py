@@ -6,6 +6,7 @@ from dataclasses import dataclass, field
 from pathlib import Path
 from typing import Any, NamedTuple
 
+from yamaa_docs.book.readiness import Readiness
 from yamaa_docs.spec.subjects import Kind, Subject
 from yamaa_docs.support.problems import Problem
 
@@ -13,16 +14,29 @@ TEMPLATES = Path(__file__).parent / "templates"
 ASSETS = Path(__file__).parent / "assets"
 
 
+class Findable(NamedTuple):
+    """Something on a page that search finds by its name, its label or its other words."""
+
+    dataset: str
+    name: str
+    label: str
+    words: str
+    anchor: str
+
+
 class Page(NamedTuple):
     """A page's body stays HTML, outside the Markdown, because parsing tables costs 30 times more.
 
-    `folder` is below the generated pages' own. `search` is the HTML that search is to index.
+    `folder` is below the generated pages' own. `search` is the HTML that the theme's search is to
+    index, and `home` names the study or benchmark of its `findables`.
     """
 
     folder: str
     markdown: str
     search: str
     packed_body: bytes
+    home: str = ""
+    findables: tuple[Findable, ...] = ()
 
     @property
     def body(self) -> str:
@@ -37,8 +51,9 @@ class DatasetSummary(NamedTuple):
     version: str = ""
     decisions: tuple[tuple[str, bool], ...] = ()
     input_changes: tuple[str, ...] = ()
-    readiness: tuple[str, ...] = ()
+    readiness: Readiness | None = None
     prefix: str = ""
+    will_fail: bool = False
 
 
 @dataclass
@@ -73,7 +88,9 @@ class Bundle:
 def make_page(folder: str, title: str, template: str, search: str = "", **context: Any) -> Page:
     body = render(template, **context)
     markdown = render("page.md", title=title)
-    return Page(folder, markdown, search, zlib.compress(body.encode(errors="replace"), 1))
+    packed = zlib.compress(body.encode(errors="replace"), 1)
+    home, findables = context.get("study") or title, tuple(context.get("findables", ()))
+    return Page(folder, markdown, search, packed, home, findables)
 
 
 def render(template: str, **context: Any) -> str:

@@ -1,4 +1,4 @@
-"""A study's own pages: its overview, codelists and variables, and the lineage between them."""
+"""A study's own pages: its overview, variables, sources, codelists and readiness."""
 
 import functools
 from collections import defaultdict
@@ -9,17 +9,26 @@ from markupsafe import Markup
 
 from yamaa_docs.book.books import Book
 from yamaa_docs.book.codelists import add_codelist, codelist_users, empty_sheet
-from yamaa_docs.book.variables import type_words
-from yamaa_docs.formats.html import anchor, lineage_anchor, sheet_html
+from yamaa_docs.book.readiness import Gap, by_need, study_gaps
+from yamaa_docs.book.source_table import sources_of, study_lineage
+from yamaa_docs.formats.html import anchor, lineage_anchor, sheet_html, source_anchor
 from yamaa_docs.prose.expressions import TYPE_NAMES
-from yamaa_docs.site.dataset_page import LineageView
-from yamaa_docs.site.graph import dataset_map, variable_graph
-from yamaa_docs.site.links import CODELISTS_PAGE, VARIABLES_PAGE, Links
-from yamaa_docs.site.page import Summary
+from yamaa_docs.site.finding import of_codelist
+from yamaa_docs.site.graph import MOST_WITH_EVERY_LINE, dataset_map
+from yamaa_docs.site.lineage_views import Context, lineage_view, listed
+from yamaa_docs.site.links import (
+    CODELISTS_PAGE,
+    READINESS_PAGE,
+    SOURCES_PAGE,
+    VARIABLES_PAGE,
+    Links,
+)
+from yamaa_docs.site.page import Findable, Summary
 from yamaa_docs.spec.analysis.names import RECORDS
-from yamaa_docs.spec.lineage import Lineage, Link, Node
+from yamaa_docs.spec.lineage import Node
 from yamaa_docs.spec.load import Loaded
 from yamaa_docs.spec.project import read_project
+from yamaa_docs.spec.references import producers_of
 from yamaa_docs.spec.subjects import Kind, Subject
 from yamaa_docs.support.files import slug
 from yamaa_docs.support.problems import Problem
@@ -44,46 +53,48 @@ class Study:
             if member.domain not in self.folder_of:
                 self.folder_of[member.domain] = self.folders[-1]
                 linked.append(member)
-        self.lineage = Lineage(linked)
+        self.lineage = study_lineage(linked)
+        self.absent = {m.entry.path: m.domain for m in book.loaded if m.dataset is None}
+        excluded = self.project.members.keys() - {m.entry.path for m in book.loaded}
+        self.left_out = (*self.absent.values(), *sorted(path.name for path in excluded))
+        self.notes = defaultdict[Node, list[str]](list)
+        for copy, text in self.mismatches():
+            self.notes[copy].append(text)
         pages = zip(book.loaded, self.folders, strict=True)
-        self.views = {folder: self._lineage_views(member, folder) for member, folder in pages}
+        self.contexts = {folder: self._context(member, folder) for member, folder in pages}
 
     def address(self, node: Node, links: Links) -> str | None:
-        """A variable's lineage; for a raw field, the input that it is read from."""
+        """A variable's lineage; for a raw field or file, its place among the sources."""
         if node.raw:
-            domain, name = self.lineage.raw_files.get(node.dataset, ("", ""))
-            fragment = anchor(Subject(Kind.INPUT, name))
-            return links.page(self.folder_of[domain], fragment) if domain else None
-        is_known = node.name in self.lineage.datasets[node.dataset].columns or node.name == RECORDS
+            fragment = source_anchor(
+                node.dataset, node.within * (node in self.lineage.read_through)
+            )
+            return links.page(f"{self.unit.name}/{SOURCES_PAGE}", fragment)
+        dataset = self.lineage.datasets.get(node.dataset)
+        is_known = dataset is not None and (node.name in dataset.columns or node.name == RECORDS)
         return links.page(self.folder_of[node.dataset], lineage_anchor(node.name) * is_known)
 
-    def _lineage_views(self, member: Loaded, folder: str) -> list[LineageView]:
-        dataset, lineage, links = member.dataset, self.lineage, Links(self.book.options, folder)
-        if dataset is None or lineage.datasets.get(member.domain) is not dataset:
-            return []
+    def _context(self, member: Loaded, folder: str) -> Context:
+        dataset, links = member.dataset, Links(self.book.options, folder)
+        if dataset is None:
+            inputs = (self.absent.get(path) for path in producers_of(member.entry.path))
+            return Context(self.title, blocked_by=tuple(filter(None, inputs)))
+        is_linked = self.lineage.datasets.get(member.domain) is dataset
+        names = (*dataset.output["columns"], *dataset.working_columns, RECORDS) * is_linked
         address = functools.cache(lambda node: self.address(node, links))
+        nodes = (Node(dataset.domain, name) for name in names)
+        views = (lineage_view(node, self.lineage, address, self.notes[node]) for node in nodes)
+        return Context(self.title, tuple(views), self.left_out)
 
-        def by_role(found: list[Link]) -> dict[str, list[tuple[str, str | None]]]:
-            grouped = defaultdict(list)
-            for node, role in found:
-                grouped[role.value].append((str(node), address(node)))
-            return dict(grouped)
+    @functools.cached_property
+    def gaps(self) -> list[Gap]:
+        datasets = (one for summary in self.summaries for one in summary.datasets)
+        own = {one.domain: one.readiness for one in datasets if one.readiness}
+        return study_gaps(self.project, self.lineage, own)
 
-        notes = defaultdict(list)
-        for copy, text in self.mismatches():
-            notes[copy].append(text)
-        names = (*dataset.output["columns"], *dataset.working_columns, RECORDS)
-        return [
-            LineageView(
-                node.name,
-                "" if node.name == RECORDS else dataset.columns[node.name].label,
-                variable_graph(node, lineage, address),
-                by_role(lineage.sources.get(node, [])),
-                by_role(lineage.uses.get(node, [])),
-                notes[node],
-            )
-            for node in (Node(dataset.domain, name) for name in names)
-        ]
+    def page(self, **context: Any) -> dict[str, Any]:
+        """What each of its pages but the overview is given."""
+        return {"study": self.title, "unit": self.unit, "left_out": self.left_out} | context
 
     def mismatches(self) -> Iterator[tuple[Node, str]]:
         for copy, source, aspect, own, theirs in self.lineage.mismatches:
@@ -99,14 +110,26 @@ class Study:
 def overview(study: Study, links: Links) -> dict[str, Any]:
     unit, project, lineage = study.unit, study.project, study.lineage
     models = dict.fromkeys(project.members.values())
+    reads = defaultdict[str, dict[str, None]](dict)
+    for (domain, _), feed in lineage.feeds.items():
+        reads[domain][feed.dataset] = None
+    domains = list(study.folder_of)
     return {
-        "study": project.study,
+        "about": project.study,
         "standards": [standard for model in models for standard in project.standards(model)],
-        "rows": zip(study.summaries, (one.dataset for one in study.book.loaded), strict=True),
+        "rows": [
+            (summary, one.dataset, reads[one.domain], study.contexts[summary.folder].blocked_by)
+            for summary, one in zip(study.summaries, study.book.loaded, strict=True)
+        ],
+        "left_out": study.left_out,
+        "is_thinned": len(study.folders) > MOST_WITH_EVERY_LINE,
+        "sources": links.page(f"{unit.name}/{SOURCES_PAGE}"),
+        "gaps": links.page(f"{unit.name}/{READINESS_PAGE}"),
         "downloads": study.downloads,
         "is_cut": not unit.whole,
         "problems": [problem.shown(unit.root) for problem in study.problems],
-        "graph": lineage.datasets and dataset_map(lineage, lambda n: study.address(n, links)),
+        "graph": lineage.datasets
+        and dataset_map(lineage, domains, lambda n: study.address(n, links)),
         "mismatches": [(study.address(copy, links), text) for copy, text in study.mismatches()],
         "codelists": study.has_codelists and links.page(f"{unit.name}/{CODELISTS_PAGE}"),
         "variables": links.page(f"{unit.name}/{VARIABLES_PAGE}"),
@@ -116,12 +139,38 @@ def overview(study: Study, links: Links) -> dict[str, Any]:
 
 def variables(study: Study, links: Links) -> dict[str, Any]:
     rows = [
-        (column, domain, type_words(column, dataset), links.page(study.folder_of[domain]))
+        (
+            column,
+            domain,
+            TYPE_NAMES.get(column.type, column.type),
+            links.page(study.folder_of[domain]),
+        )
         for domain, dataset in study.lineage.datasets.items()
         for column in dataset.output_columns
     ]
     rows.sort(key=lambda row: row[0].name)
-    return {"study": study.title, "unit": study.unit, "rows": rows}
+    return study.page(rows=rows, domains=list(study.lineage.datasets))
+
+
+def sources(study: Study, links: Links) -> dict[str, Any]:
+    address = functools.cache(lambda node: study.address(node, links))
+    files: dict[str, list[Any]] = {
+        feed.dataset: [] for feed in study.lineage.feeds.values() if feed.raw
+    }
+    findables = []
+    for node, read_as, *reached in sources_of(study.lineage):
+        place = source_anchor(node.dataset, node.within)
+        lists = [listed(nodes, address) for nodes in reached]
+        files.setdefault(node.dataset, []).append((node.within, place, read_as, lists))
+        kind = "ODM item" if node.is_item else "Input field"
+        findables.append(Findable(node.dataset, node.name, kind, " ".join(read_as), place))
+    groups = [(name, source_anchor(name), rows) for name, rows in files.items()]
+    return study.page(files=groups, findables=findables)
+
+
+def readiness(study: Study, links: Links) -> dict[str, Any]:
+    pages = {domain: links.page(folder) for domain, folder in study.folder_of.items()}
+    return study.page(needs=by_need(study.gaps), pages=pages)
 
 
 def codelists(study: Study, links: Links) -> dict[str, Any] | None:
@@ -134,7 +183,7 @@ def codelists(study: Study, links: Links) -> dict[str, Any] | None:
                 href = links.page(study.folder_of[domain], anchor(Subject(Kind.VARIABLE, variable)))
                 users[name].append((f"{domain}.{variable}", href))
     lists = [(one, users[name], _terms(one)) for name, one in study.project.codelists().items()]
-    return {"study": study.title, "unit": study.unit, "lists": lists}
+    return study.page(lists=lists, findables=[of_codelist(one) for one, _, _ in lists])
 
 
 def _terms(codelist: dict[str, Any]) -> Markup:

@@ -10,11 +10,11 @@ from typing import NamedTuple
 from markupsafe import Markup
 
 from yamaa_docs.book.document import Document
-from yamaa_docs.book.readiness import Readiness, readiness
+from yamaa_docs.book.readiness import Gap, Need, by_need
 from yamaa_docs.book.revisions import decision_words, version_judged
 from yamaa_docs.book.sheet import Placement, Role, Row, Sheet
 from yamaa_docs.formats.authored import code_html
-from yamaa_docs.formats.html import anchor, escape, phrase_html, sheet_html
+from yamaa_docs.formats.html import escape, lineage_anchor, phrase_html, sheet_html
 from yamaa_docs.history.versions import Version
 from yamaa_docs.prose.phrase import Name, joined, plain
 from yamaa_docs.review.signoff import Standing
@@ -50,7 +50,7 @@ class DefinitionView(NamedTuple):
     document: Document
     prefix: str
     sheets: list[SheetView]
-    readiness: Readiness
+    needs: dict[Need, dict[str, list[Gap]]]
 
 
 class ProblemView(NamedTuple):
@@ -123,7 +123,9 @@ class Sources:
         return views
 
 
-def definition_view(document: Document, prefix: str, sources: Sources) -> DefinitionView:
+def definition_view(
+    document: Document, prefix: str, sources: Sources, has_lineage: bool
+) -> DefinitionView:
     defined: dict[Subject, Row] = {}
     for sheet in document.sheets:
         for row in sheet.rows if sheet.defines else ():
@@ -147,7 +149,9 @@ def definition_view(document: Document, prefix: str, sources: Sources) -> Defini
 
     def after(sheet: Sheet, row: Row, role: Role) -> str:
         if role is Role.KEY:
-            return source_link(row)
+            is_traced = has_lineage and row.subject.kind == Kind.VARIABLE
+            lineage = f'<a class="yd-source" href="#{lineage_anchor(row.subject.name)}">Lineage</a>'
+            return source_link(row) + lineage * is_traced
         place = document.loaded.places.get(row.subject)
         note = sources.note(*place) if place and row.subject.kind == Kind.VARIABLE else ""
         used = steps[row.subject] if sheet.placement is Placement.MAIN else []
@@ -176,18 +180,7 @@ def definition_view(document: Document, prefix: str, sources: Sources) -> Defini
         )
 
     sheets = list(map(view, document.sheets))
-    return DefinitionView(document, prefix, sheets, readiness(document.prose))
-
-
-def search_html(views: list[DefinitionView]) -> str:
-    """A heading for each variable, so that a search result ranks high and leads straight to it."""
-    return "".join(
-        f'<h3 id="{anchor(Subject(Kind.VARIABLE, column.name), view.prefix)}">'
-        f"{escape(f'{column.name} – {column.label}' if column.label else column.name)}</h3>"
-        f"{escape(f'{view.document.domain}.{column.name}')}"
-        for view in views
-        for column in view.document.dataset.columns.values()
-    )
+    return DefinitionView(document, prefix, sheets, by_need(document.readiness.gaps))
 
 
 def dataset_summary(document: Document, view: DefinitionView | None) -> DatasetSummary:
@@ -199,8 +192,9 @@ def dataset_summary(document: Document, view: DefinitionView | None) -> DatasetS
         document.version,
         decision_summaries(document.standing, document.versions),
         tuple(map(plain, document.input_changes)),
-        (*(part.counts for part in view.readiness.coverage), " ".join(view.readiness.transport)),
+        document.readiness,
         view.prefix,
+        document.prose.will_fail,
     )
 
 

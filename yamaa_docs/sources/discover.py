@@ -15,9 +15,10 @@ from yamaa_docs.spec.classify import YAML_SUFFIXES, datasets_among, kind_of, lay
 from yamaa_docs.spec.load import Entry
 from yamaa_docs.spec.project import read_project
 from yamaa_docs.spec.references import dependencies, from_disk
+from yamaa_docs.spec.settings import read_settings
 from yamaa_docs.support.files import files_under, normal, slug
 from yamaa_docs.support.ignored import Ignored
-from yamaa_docs.support.problems import Problem
+from yamaa_docs.support.problems import InputError, Problem
 from yamaa_docs.support.repository import repository_of as repository_of
 
 # Site-wide pages and files, which no benchmark, study or spec may displace.
@@ -229,7 +230,11 @@ class _Search:
         project, is_excluded = read_project(path), excluder(self.options, source)
         listed = (Entry(member, path) for member in project.members if not is_excluded(member, ""))
         entries = tuple(filter(self.may_show, listed))
-        name = slug(str(project.study.get("id") or path.parent.name)).lower()
+        name = slug(project.name).lower()
+        try:
+            read_settings(path)
+        except InputError as error:
+            self.found.problems.append(error.problem)
         whole = len(entries) == len(project.members)
         root = self.root_of(path.parent, source)
         self.units[path] = Unit(name, path, root, entries, is_study=True, whole=whole)

@@ -1,8 +1,9 @@
 """Where each variable comes from and what uses it, across the datasets of a study."""
 
+import contextlib
 from collections import defaultdict
-from collections.abc import Iterable, Iterator
-from pathlib import PurePosixPath
+from collections.abc import Callable, Iterable
+from pathlib import Path, PurePosixPath
 from typing import NamedTuple
 
 from yamaa_docs.spec.analysis.names import ORDER, RECORDS, Role
@@ -11,20 +12,31 @@ from yamaa_docs.spec.analysis.resolver import Read
 from yamaa_docs.spec.copies import copied
 from yamaa_docs.spec.load import Loaded
 from yamaa_docs.spec.model import Dataset
+from yamaa_docs.spec.yamlfile import mapping_in, read_yaml
+from yamaa_docs.support.files import normal
+from yamaa_docs.support.problems import InputError
 
 _WHOLES = {RECORDS: "records", ORDER: "record order"}
 
 
 class Node(NamedTuple):
-    """A dataset's variable or, if `raw`, a field of a file; or its `RECORDS` or `ORDER`."""
+    """A dataset's variable or, if `raw`, a field or ODM item of a file; or `RECORDS` or `ORDER`."""
 
     dataset: str
     name: str
     raw: bool = False
+    is_item: bool = False
 
     def __str__(self) -> str:
+        if self.is_item:
+            return f"item {self.name}"
         whole = _WHOLES.get(self.name)
         return f"{self.dataset} {whole}" if whole else f"{self.dataset}.{self.name}"
+
+    @property
+    def within(self) -> str:
+        """Its name where its dataset has been said."""
+        return str(self) if self.is_item else _WHOLES.get(self.name, self.name)
 
 
 class Link(NamedTuple):
@@ -42,22 +54,62 @@ class Mismatch(NamedTuple):
     theirs: str
 
 
+class Items(NamedTuple):
+    """The ODM items read from an input, and whether its Value is read for them alone."""
+
+    names: list[str]
+    is_all: bool
+
+
+type ItemFinder = Callable[[Dataset, str], dict[str, Items]]
+
+
 class Lineage:
-    def __init__(self, members: Iterable[Loaded]) -> None:
-        loaded = [member for member in members if member.dataset]
-        self.datasets = {m.domain: m.dataset for m in loaded if m.dataset}
+    """`items_of` gives, by input, the ODM items that a variable or `RECORDS` reads."""
+
+    def __init__(self, members: Iterable[Loaded], items_of: ItemFinder = lambda *_: {}) -> None:
+        members = list(members)
+        self.datasets = {m.domain: m.dataset for m in members if m.dataset}
         self.sources: dict[Node, list[Link]] = defaultdict(list)
         self.uses: dict[Node, list[Link]] = defaultdict(list)
         # For each dataset and input name: the dataset that makes it, or else the file's name.
-        self.feeds = _feeds(loaded)
-        # The first dataset and input through which each raw file is read.
-        self.raw_files: dict[str, tuple[str, str]] = {}
-        self.mismatches: list[Mismatch] = []
-        for (domain, name), feed in self.feeds.items():
-            if feed.raw:
-                self.raw_files.setdefault(feed.dataset, (domain, name))
+        self.feeds = _feeds(members)
+        # For each field and item that is read, the datasets and inputs through which it is.
+        self.read_through: dict[Node, list[tuple[str, str]]] = defaultdict(list)
+        # Each output variable that is another dataset's, unchanged.
+        self.copies: dict[Node, Node] = {}
+        self.private = {Node(d, n) for d, one in self.datasets.items() for n in one.working_columns}
         for dataset in self.datasets.values():
-            self._add(dataset, reads_of(dataset))
+            self._add(dataset, reads_of(dataset), items_of)
+
+    @property
+    def mismatches(self) -> list[Mismatch]:
+        found = []
+        for copy, source in self.copies.items():
+            own, theirs = (self.datasets[n.dataset].columns[n.name] for n in (copy, source))
+            for aspect in ("label", "type") if copy.name == source.name else ():
+                pair = getattr(own, aspect), getattr(theirs, aspect)
+                found += [Mismatch(copy, source, aspect, *pair)] if pair[0] != pair[1] else []
+        return found
+
+    def nearest(self, node: Node, links: dict[Node, list[Link]]) -> list[Link]:
+        """Along `sources` or `uses`, with the links of working variables in their place."""
+        found = list(dict.fromkeys(links.get(node, [])))
+        seen = set(found)
+        for other, role in found:
+            for far, inner in links.get(other, []) if other in self.private else ():
+                link = Link(
+                    far, role.around(inner) if links is self.sources else inner.around(role)
+                )
+                found += [] if link in seen else [link]
+                seen.add(link)
+        return [link for link in found if link.node not in self.private and link.node != node]
+
+    def whole(self, node: Node, links: dict[Node, list[Link]]) -> tuple[list[Node], list[Node]]:
+        """All that `sources` or `uses` lead to but working variables: by values alone, and not."""
+        by_value = _reached([node], links, lambda role: role.is_direct)
+        rest = set(_reached([node], links)).difference(by_value, self.private)
+        return [one for one in by_value if one not in self.private], sorted(rest)
 
     def dependants(self, start: Iterable[Node]) -> list[Node]:
         """All that can change with these, nearest first.
@@ -65,14 +117,7 @@ class Lineage:
         Where a dataset's records can change, only the variables that look at other records are
         among them: any other keeps its value on each record that stays.
         """
-        seen = dict.fromkeys(start)
-        pending, given = list(seen), len(seen)
-        for node in pending:
-            reached = [link.node for link in self.uses.get(node, [])]
-            fresh = [other for other in dict.fromkeys(reached) if other not in seen]
-            seen |= dict.fromkeys(fresh)
-            pending += fresh
-        return pending[given:]
+        return _reached(start, self.uses)
 
     def made_from(self, node: Node) -> list[Node]:
         """Everything whose value goes into this one within its dataset, nearest first."""
@@ -87,43 +132,102 @@ class Lineage:
                     found.append(source)
         return found[1:]
 
-    def _add(self, dataset: Dataset, reads: Reads) -> None:
+    def _add(self, dataset: Dataset, reads: Reads, items_of: ItemFinder) -> None:
         for name in (*dataset.columns, RECORDS, ORDER):
-            target = Node(dataset.domain, name)
-            links = (Link(self._node(dataset, read), read.role) for read in reads.of(name))
+            target, items = Node(dataset.domain, name), items_of(dataset, name)
+            links = (link for read in reads.of(name) for link in self._links(dataset, read, items))
             for source, role in dict.fromkeys(links):
                 # No spec changes the records of a raw file, so they are not worth a line.
                 if source != target and not (source.raw and role == Role.RECORDS):
                     self.sources[target].append(Link(source, role))
                     self.uses[source].append(Link(target, role))
-        self.mismatches += self._mismatches(dataset, reads)
+            for given, found in items.items():
+                for item in found.names:
+                    self._note(
+                        self._node(dataset, given, item)._replace(is_item=True), dataset, given
+                    )
+        for given, fields in reads.fields_read.items():
+            for field in sorted(fields - {RECORDS, ORDER}):
+                self._note(self._node(dataset, given, field), dataset, given)
+        for name in dataset.output["columns"]:
+            read = _copied_field(name, reads)
+            node = read and self._node(dataset, read.input, read.name)
+            maker = self.datasets.get(node.dataset) if node and not node.raw else None
+            if node and maker and node.name in maker.columns:
+                self.copies[Node(dataset.domain, name)] = node
 
-    def _node(self, dataset: Dataset, read: Read) -> Node:
-        if read.input is None:
-            return Node(dataset.domain, read.name)
-        feed = self.feeds.get((dataset.domain, read.input), Node(read.input, "", raw=True))
-        return feed._replace(name=read.name)
+    def _note(self, node: Node, dataset: Dataset, given: str) -> None:
+        if (node.raw or not node.is_item) and (dataset.domain, given) not in self.read_through[
+            node
+        ]:
+            self.read_through[node].append((dataset.domain, given))
 
-    def _mismatches(self, dataset: Dataset, reads: Reads) -> Iterator[Mismatch]:
-        for column in dataset.output_columns:
-            name = column.name
-            if [(bool(r.dataset), r.name) for r in copied(name, reads)] != [(True, name)]:
-                continue
-            values = [read for read in reads.of(name) if read.role == Role.VALUE]
-            # A lookup's own field of that name may be a constant, or be calculated.
-            if [(bool(read.input), read.name) for read in values] != [(True, name)]:
-                continue
-            source = self._node(dataset, values[0])
-            theirs = None if source.raw else self.datasets[source.dataset].columns.get(source.name)
-            for aspect in ("label", "type") if theirs else ():
-                pair = getattr(column, aspect), getattr(theirs, aspect)
-                if pair[0] != pair[1]:
-                    yield Mismatch(Node(dataset.domain, column.name), source, aspect, *pair)
+    def _links(self, dataset: Dataset, read: Read, items: dict[str, Items]) -> list[Link]:
+        node, found = self._node(dataset, read.input, read.name), items.get(read.input or "")
+        if not (found and node.raw and read.name in ("Value", "ItemOID")):
+            return [Link(node, read.role)]
+        own = [Link(node._replace(name=name, is_item=True), read.role) for name in found.names]
+        return own if found.is_all else [*own, Link(node, read.role)]
+
+    def _node(self, dataset: Dataset, given: str | None, name: str) -> Node:
+        if given is None:
+            return Node(dataset.domain, name)
+        return self.feeds.get((dataset.domain, given), Node(given, "", raw=True))._replace(
+            name=name
+        )
+
+
+def _reached(
+    start: Iterable[Node],
+    links: dict[Node, list[Link]],
+    follows: Callable[[Role], bool] = lambda role: True,
+) -> list[Node]:
+    """Nearest first."""
+    pending = list(dict.fromkeys(start))
+    seen, given = set(pending), len(pending)
+    for node in pending:
+        for other, role in links.get(node, ()):
+            if other not in seen and follows(role):
+                seen.add(other)
+                pending.append(other)
+    return pending[given:]
+
+
+def _copied_field(name: str, reads: Reads) -> Read | None:
+    """The input's field that a variable is, perhaps by way of working variables."""
+    for _ in reads.dataset.columns:
+        names = {ref.name for ref in copied(name, reads)}
+        values = [read for read in reads.of(name) if read.role == Role.VALUE]
+        # A lookup's own field of that name may be a constant, or be calculated.
+        if len(values) != 1 or names != {values[0].name} or _is_derived_there(name, reads):
+            return None
+        if values[0].input or values[0].name not in reads.dataset.working_columns:
+            return values[0] if values[0].input else None
+        name = values[0].name
+    return None
+
+
+def _is_derived_there(name: str, reads: Reads) -> bool:
+    lookups = reads.dataset.lookups
+    return any(
+        ref.dataset in lookups and ref.name in lookups[ref.dataset].derivations
+        for ref in copied(name, reads)
+    )
+
+
+def _output_of(member: Loaded) -> Iterable[Path]:
+    """Even a refused spec may say what it was to write."""
+    if member.dataset:
+        return member.files("output_data").values()
+    with contextlib.suppress(InputError):
+        written = mapping_in(mapping_in(read_yaml(member.entry.path)).get("output")).get("path")
+        return [normal(member.entry.path.parent / written)] if isinstance(written, str) else []
+    return []
 
 
 def _feeds(members: list[Loaded]) -> dict[tuple[str, str], Node]:
     by_spec = {m.entry.path: m.domain for m in members}
-    by_output = {path: m.domain for m in members for path in m.files("output_data").values()}
+    by_output = {path: m.domain for m in members for path in _output_of(m)}
     found: dict[tuple[str, str], Node] = {}
     names: dict[str, object] = {}
     for member in members:

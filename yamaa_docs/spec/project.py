@@ -5,11 +5,13 @@ from dataclasses import dataclass
 from pathlib import Path
 from typing import Any
 
+from yamaa_docs.spec.settings import Settings, read_settings
 from yamaa_docs.spec.yamlfile import list_in, mapping_in, parse_yaml, read_yaml, texts_in
 from yamaa_docs.support.files import normal, read_bytes
 from yamaa_docs.support.problems import InputError
 
 MODELS = {"sdtm": "SDTM", "send": "SEND", "adam": "ADaM"}
+_PLAIN_FOLDERS = {"config", "metadata", "project", "spec", "specs", "specifications", "yamaa"}
 
 
 @dataclass(frozen=True)
@@ -28,7 +30,19 @@ class Project:
 
     @property
     def title(self) -> str:
-        return str(self.study.get("name") or self.study.get("id") or self.path.parent.name)
+        return str(self.study.get("name") or self.name)
+
+    @property
+    def name(self) -> str:
+        return self.study_id or str(self.settings.name) or _telling_folder(self.path)
+
+    @functools.cached_property
+    def settings(self) -> Settings:
+        """Finding the study reports a file that cannot be used."""
+        try:
+            return read_settings(self.path)
+        except InputError:
+            return Settings()
 
     def section(self, model: str) -> dict[str, Any]:
         return mapping_in(self.fields.get(model.lower()))
@@ -65,6 +79,14 @@ class Project:
         files = (read_yaml(self.path.parent / f) for f in self.fields.get("functions", []))
         kept = ("description", "params", "returns", "may_return_missing", "implementations")
         return {f["name"]: {name: f[name] for name in kept if name in f} for f in files}
+
+
+def _telling_folder(project: Path) -> str:
+    """The nearest that is not named for its content, and no further up than the repository."""
+    for folder in project.parents[:3]:
+        if folder.name.lower() not in _PLAIN_FOLDERS or (folder / ".git").exists():
+            return folder.name or project.parent.name
+    return project.parent.name
 
 
 def read_project(path: Path) -> Project:

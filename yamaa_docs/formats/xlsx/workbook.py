@@ -41,7 +41,7 @@ _LEGEND: list[tuple[str, Words]] = [
 
 
 def review_files(book: Book) -> dict[str, bytes]:
-    if not (book.is_accepted and book.unit.whole):
+    if not book.is_deliverable:
         return {}
     return {
         f"{book.unit.name}.xlsx": workbook(*(of_study if book.unit.is_study else of_page)(book))
@@ -50,7 +50,7 @@ def review_files(book: Book) -> dict[str, bytes]:
 
 def p21_files(book: Book) -> dict[str, bytes]:
     """One for each model. Headers are in row 1 and nothing is added, for other programs to read."""
-    if not (book.is_accepted and book.unit.whole):
+    if not book.is_deliverable:
         return {}
     name, through, files = book.unit.name, book.documents[-1].entry.project, {}
     project = read_project(through) if through else None

@@ -47,7 +47,7 @@ def _two_ways(test: Term, result: Term, otherwise: Term, w: Wording) -> Phrase:
         rest = t.conjunction(*(one for one in (*others, final) if one is not place))
         is_rank = place.operands[0].operation.name == "rank"
         tied = "Records that tie on every sort key all count as first" * is_rank
-        only = say("It is given only if ", condition(rest, w)) if rest else None
+        only = say("A first record gets it only if ", condition(rest, w)) if rest else None
         return paragraph(met, tied, only, say("Otherwise ", w.noun(otherwise, Hold.OPEN)))
     tested, last = condition(test, w), w.said(otherwise)
     if not (first.is_phrase and last.is_phrase):
@@ -168,9 +168,8 @@ def first_of(term: t.FirstOf, w: Wording) -> Said:
     if len(recodes) == len(terms) and len({one.but(source=MISSING) for one in recodes}) == 1:
         sources = all_of(w.operand(one.source) for one in recodes)
         table = _table(recodes[0], {"none of them": last}, w)
-        return Said(
-            say("the first of ", sources, " that is listed here, recoded", table), Hold.OPEN
-        )
+        tried = say("try ", sources, " in turn, and recode the first that has one of these values")
+        return Said(say(tried, table), Hold.SENTENCES)
     listed = all_of(map(w.operand, terms))
     return Said(
         say(

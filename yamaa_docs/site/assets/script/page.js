@@ -24,6 +24,8 @@ function setUpFilters(form, page) {
   form.hidden = false;
   form.addEventListener("input", apply);
   form.addEventListener("submit", (event) => event.preventDefault());
+  // Going back refills the form after this has run.
+  addEventListener("pageshow", () => setTimeout(apply));
   apply();
 }
 
