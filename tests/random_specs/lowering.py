@@ -81,6 +81,8 @@ class Writer:
 
     def rule(self, term):
         kind = type_of(term)
+        if isinstance(term, t.Window | t.Summary) and (placed := self.leaf(term)):
+            return placed
         match term:
             case Const(None):
                 return None

@@ -68,6 +68,20 @@ def test_an_absolute_parent_gives_one_digest_wherever_the_clone_is(tmp_path):
     assert "standards" not in near.inputs["DM"].path
 
 
+@pytest.mark.parametrize(("stays", "expected"), [(True, LAPSED), (False, "Approved")])
+def test_a_spec_that_moves_to_another_file_of_the_same_path(tmp_path, stays, expected):
+    make_benchmark(tmp_path / "a").joinpath("benchmark.yaml").unlink()
+    commit(tmp_path, "Start")
+    run(tmp_path, "sign", "a", "--reviewer", "Reviewer One", "--decision", "approve")
+    commit(tmp_path, "Sign")
+    copy(tmp_path / "a/input", tmp_path / "b/input")
+    shutil.move(tmp_path / "a/spec.yaml", tmp_path / "b")
+    if not stays:
+        shutil.rmtree(tmp_path / "a/input")
+    commit(tmp_path, "Move")
+    assert items(sheets(tmp_path, "."))["Review status"] == expected
+
+
 def test_outside_git_a_copy_starts_unreviewed_and_a_move_does_not(tmp_path):
     make_benchmark(tmp_path / "a")
     sign(tmp_path, "a")

@@ -37,7 +37,8 @@ class Document:
 
     The rest is worked out when asked for, most of it only for a spec that `is_accepted`. Paths are
     shown from `root`, and records give them from `top`. The `times` of its commits and its
-    `producers` are read only where a decision needs them.
+    `producers` are read only where a decision needs them, as is which inputs are `present` after
+    a move.
     """
 
     entry: Entry
@@ -49,6 +50,7 @@ class Document:
     times: dict[str, int] = field(default_factory=dict)
     evidence: Evidence = field(default_factory=Evidence)
     producers: "tuple[Document, ...]" = ()
+    present: tuple[str, ...] = ()
     fault: Fault | None = None
 
     @functools.cached_property
@@ -105,7 +107,8 @@ class Document:
     @functools.cached_property
     def standing(self) -> Standing:
         matcher = Matcher(self.form, lambda: self.versions, self.times)
-        evidence, needed = self.evidence.restated(matcher.restated), self.options.approvals
+        restated = functools.partial(matcher.restated, present=self.present)
+        evidence, needed = self.evidence.restated(restated), self.options.approvals
         return standing(evidence, MAPPING_SPEC, self.domain, self.dataset.digest, needed)
 
     @property

@@ -1,6 +1,8 @@
 """All that is read from disk and from git about each dataset, before any is worded."""
 
 import functools
+import os
+import posixpath
 from dataclasses import replace
 from pathlib import Path
 
@@ -13,6 +15,7 @@ from yamaa_docs.review.signoff import Archive, Evidence
 from yamaa_docs.review.upstream import feeders
 from yamaa_docs.sources.discover import Unit, discover, repository_of
 from yamaa_docs.spec.load import Entry, Loaded, content_key, load_contained
+from yamaa_docs.spec.paths import Whereabouts
 from yamaa_docs.spec.project import read_project
 from yamaa_docs.spec.references import producers_of
 from yamaa_docs.support.problems import Problem
@@ -51,6 +54,7 @@ def gather(options: Options, to_sign: bool = False) -> tuple[list[Book], list[Pr
             is_dated = to_sign or any(claim.record.format == FIRST_FORMAT for claim in claims)
             documents.append(own := document(entry, unit, is_dated))
             own.evidence = evidence[entry]
+            own.present = _present(own)
             own.producers = tuple(document(e, unit, is_dated) for e in fed_by.get(entry, ()))
         return Book(unit, documents, options, reviews)
 
@@ -61,6 +65,21 @@ def top_of(unit: Unit, entry: Entry | None = None) -> Path:
     """The repository. Outside one, a folder far enough up to tell the spec's own from a copy."""
     folder = (entry.confined_to or (entry.project or entry.path).parent) if entry else unit.folder
     return repository_of(folder) or (unit.root if unit.root in folder.parents else folder.parent)
+
+
+def _present(document: Document) -> tuple[str, ...]:
+    """Of the inputs that were signed at another place, the files that exist there or here."""
+    found, now = set[str](), document.where if document.evidence.claims else Whereabouts()
+    for record in (claim.record for claim in document.evidence.claims):
+        if record.signed and record.where != now:
+            for path in (given["path"] for given in record.signed["spec"]["input"].values()):
+                beside = posixpath.join(posixpath.dirname(now.spec), record.where.from_spec(path))
+                found |= {
+                    record.where.from_root(path),
+                    now.from_root(path),
+                    posixpath.normpath(beside),
+                }
+    return tuple(sorted(path for path in found if os.path.isfile(document.top / path)))
 
 
 def _is_approved(evidence: Evidence) -> bool:

@@ -32,6 +32,7 @@ from yamaa_docs.prose.phrase import (
 )
 from yamaa_docs.prose.voice import Prose
 from yamaa_docs.simplify import terms as t
+from yamaa_docs.spec.analysis.names import RECORDS
 from yamaa_docs.spec.analysis.reads import OF_CHECKS
 from yamaa_docs.spec.fields import as_written
 from yamaa_docs.spec.model import Column, Data
@@ -73,9 +74,10 @@ def describe(before: Prose, after: Prose) -> list[Described]:
     reach = Reach(before.dataset, after.dataset)
     for change in compare(before.dataset, after.dataset):
         alters, is_private = reach.of(change), _is_private(change.subject, before, after)
-        rules = [_of_rule(name, before, after) for name in alters] if is_private else []
-        own = None if rules and all(rules) else _described(change, before, after, alters)
-        for one in filter(None, [own, *rules]):
+        rules = [one for name in alters if is_private for one in _told_as(name, before, after)]
+        if not (rules and all(rules)) and (own := _described(change, before, after, alters)):
+            described[own.change[:2]] = own
+        for one in filter(None, rules):
             described.setdefault(one.change[:2], one)
     # A variable that is new shows its whole rule already.
     added = {one.change.subject for one in described.values() if one.change.kind == ADDED}
@@ -87,6 +89,24 @@ def describe(before: Prose, after: Prose) -> list[Described]:
 def _is_private(subject: Subject, *sides: Prose) -> bool:
     is_public = any(subject.name in side.dataset.output["columns"] for side in sides)
     return subject.kind == Kind.LOOKUP or (subject.kind == Kind.VARIABLE and not is_public)
+
+
+def _told_as(name: str, before: Prose, after: Prose) -> list[Described | None]:
+    if name != RECORDS:
+        return [_of_rule(name, before, after)]
+    ids = [{template.id for template in side.dataset.templates} for side in (before, after)]
+    kept = (one.id for one in after.dataset.templates if one.id in ids[0])
+    changes = [Change(Subject(Kind.TEMPLATE, one), "", CHANGED) for one in kept]
+    changes += [] if any(ids) else [Change(Subject(Kind.DATASET), "records", CHANGED)]
+    states = ((change, _state(change, before), _state(change, after)) for change in changes)
+    found: list[Described | None] = [
+        Described(
+            c, f"{c.subject.kind.title()} {c.subject.name}".strip(), c.aspect, old, new, [name]
+        )
+        for c, old, new in states
+        if old != new
+    ]
+    return found or [None]
 
 
 def _of_rule(name: str, before: Prose, after: Prose) -> Described | None:

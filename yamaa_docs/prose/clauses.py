@@ -1,6 +1,7 @@
 """Clauses that many rules share: which records are meant, and in what order."""
 
-from collections.abc import Iterable
+import contextlib
+from collections.abc import Iterable, Iterator
 from typing import NamedTuple
 
 from yamaa_docs.prose.conditions import Condition, grouped, logic, worded
@@ -141,6 +142,15 @@ def _is_closed(records: tuple[t.Record, ...], *terms: Term) -> bool:
     return all(map(is_plain, terms))
 
 
+@contextlib.contextmanager
+def within(frame: t.Frame, w: Wording, bare: bool = False) -> Iterator[None]:
+    """While it lasts, the words are about each record that a window or summary looks at."""
+    records = frame.over if isinstance(frame.over, tuple) else ()
+    is_one_subject = bool(_whose(frame, w)[1])
+    with w.about(*records, bare=bare, afresh=True), w.on_each(not records, is_one_subject):
+        yield
+
+
 def neighbours(frame: t.Frame, w: Wording, is_summary: bool = False) -> Clause:
     """The records that a window, or a summary of this dataset's own, looks at."""
     whose, subject = _whose(frame, w)
@@ -148,7 +158,7 @@ def neighbours(frame: t.Frame, w: Wording, is_summary: bool = False) -> Clause:
     group = [one for one in frame.group if not (isinstance(one, t.Var) and one.name in subject)]
     tests = t.conjuncts(frame.filter)
     w.rely_on(Convention.NEIGHBOURS, *[Convention.GROUPS] * bool(group))
-    with w.about(*records, bare=_is_closed(records, *group, *frame.order, *tests), afresh=True):
+    with within(frame, w, _is_closed(records, *group, *frame.order, *tests)):
         order = sort_order(frame.order, w) if frame.order else ()
         grouping = all_of(w.noun(one, Hold.ATOM) for one in group)
         members = [logic(test, w) for test in tests]

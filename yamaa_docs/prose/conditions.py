@@ -105,6 +105,8 @@ def logic(test: Term, w: Wording, negated: bool = False) -> Condition:
             w.rely_on(Convention.EMPTY)
             state = " is neither missing nor empty" if negated else " is missing or empty"
             return say(w.operand(subject), state)
+        case Apply(t.EXISTS | t.FIRST) if w.looks_around(test):
+            return say(w.letter(test), " does not hold" if negated else " holds")
         case Apply(t.EXISTS | t.FIRST):
             return Open(w.spelled(t.apply("NOT", test) if negated else test).words)
         case Apply(_, (subject, *_)):

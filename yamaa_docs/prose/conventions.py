@@ -14,7 +14,8 @@ class Convention(Enum):
         "Names",
         "INPUT.FIELD is a field of that input, on the record that this one is built from unless "
         "the rule names another. A name alone is a variable of this record, or after “by” or "
-        "“where” a field of the records just named. A single letter is defined in its own cell.",
+        "“where” a field of the records just named. A single letter is defined in its own cell; "
+        "one “for each record” is worked out on each record meant, as if that were this one.",
     )
     TEXT_FILES = (
         "Input values",

@@ -60,6 +60,13 @@ class Habits:
         names = (self.shared_name(match) for match in over.match if not match.missing_too)
         return list(filter(None, names))
 
+    def is_by_subject_alone(self, over: t.Search | t.Frame) -> bool:
+        """Whether it finds the same records from any record of one subject."""
+        if isinstance(over, t.Frame) or over.among != t.Among.INPUT or over.filter or over.nearest:
+            return False
+        names = self.matched_names(over)
+        return len(names) == len(over.match) and set(names) == set(self.subject)
+
     @functools.cached_property
     def subject(self) -> tuple[str, ...]:
         """The usual way to match a subject's records."""

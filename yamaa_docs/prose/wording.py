@@ -100,11 +100,13 @@ class Wording:
         self.is_bare = False
         self._steps: dict[Term, Phrase] = {}
         self._uses: Counter[Term] = Counter()
+        self._for_each: set[Term] = set()
+        self._is_on_each, self._is_one_subject = False, False
         self._lookups: dict[str, set[str]] = {}
 
     def cell(self, make: Callable[[], Words], *roots: Term) -> Phrase:
         """The words that `make` gives for these terms, and below them the steps that they name."""
-        self._steps, self._lookups = {}, {}
+        self._steps, self._lookups, self._for_each = {}, {}, set()
         self._uses = Counter(child for part in t.parts_of(*roots) for child in part.children)
         free = (f"{c}{n or ''}" for n in count() for c in ascii_uppercase)
         names = (name for name in free if name not in (*self.dataset.columns, *self.dataset.inputs))
@@ -127,8 +129,11 @@ class Wording:
         # A lookup can name only earlier ones, so by its turn all its fields in use are known.
         found = (n for n in reversed(self.dataset.lookups) if n in self._lookups)
         sets = [*map(lettered, reversed([*map(self._record_set, found)]))]
-        steps = [lettered(say(_Letter("A", step=step), self._steps[step])) for step in pending]
+        steps = [lettered(say(_Letter("A", step=step), self._step(step))) for step in pending]
         return stacked([main, say("Where:", bullets(steps + sets)) if steps or sets else None])
+
+    def _step(self, term: Term) -> Phrase:
+        return say(", for each record" * (term in self._for_each), self._steps[term])
 
     def _record_set(self, name: str) -> Phrase:
         term = self.habits.simplified.record_set(name, self._lookups[name])
@@ -137,7 +142,12 @@ class Wording:
 
     def said(self, term: Term) -> Said:
         """A term that the cell uses more than once is its letter."""
-        if term in self._steps or self.is_shared(term) or self._is_foreign(term):
+        if (
+            term in self._steps
+            or self.is_shared(term)
+            or self._is_foreign(term)
+            or self.looks_around(term)
+        ):
             return Said(self.letter(term), Hold.ATOM)
         return self._word(term, self)
 
@@ -176,8 +186,10 @@ class Wording:
 
     def letter(self, term: Term, said: Said | None = None, ending: str = "") -> Phrase:
         each = sorted(searched_in(term), key=lambda record: (record.source, record.search or ""))
+        if self._is_on_each and not each and _has_a_viewpoint(term):
+            self._for_each.add(term)
         if term not in self._steps:
-            with self.about(*each, afresh=True):
+            with self.about(*each, afresh=True), self.on_each(False):
                 said = said or self._word(term, self)
             sources = all_of(self.source(record.source) for record in each)
             heading = say(", for each ", sources, " record") if each else None
@@ -189,6 +201,26 @@ class Wording:
         is_small = isinstance(term, t.Apply) and all(map(_is_leaf, term.operands))
         is_field = isinstance(term, t.Picked) and self._uses[term.search] > 1
         return self._uses[term] > 1 and not (_is_leaf(term) or is_small or is_field)
+
+    @contextlib.contextmanager
+    def on_each(self, is_on_each: bool = True, is_one_subject: bool = False) -> Iterator[None]:
+        """While it lasts, the words are about each of several of this dataset's records."""
+        outer = self._is_on_each, self._is_one_subject
+        self._is_on_each, self._is_one_subject = is_on_each, is_one_subject
+        try:
+            yield
+        finally:
+            self._is_on_each, self._is_one_subject = outer
+
+    def looks_around(self, term: Term) -> bool:
+        """In words about each record, "this" or "the subject" would seem to mean the first one."""
+        is_test = isinstance(term, t.Apply) and term.operator in (t.EXISTS, t.FIRST)
+        if not (
+            self._is_on_each and (is_test or isinstance(term, t.Picked | t.Summary | t.Window))
+        ):
+            return False
+        over = (part for part in t.parts_of(term) if isinstance(part, t.Search | t.Frame))
+        return not (self._is_one_subject and all(map(self.habits.is_by_subject_alone, over)))
 
     def _is_foreign(self, term: Term) -> bool:
         """Within a clause about other records, a whole step of this record stands apart."""
@@ -266,6 +298,10 @@ def _ends_in_an_operand(term: Term) -> bool:
     """What followed its words could seem to be done to each record's value, or to a sort key."""
     is_sorted = isinstance(term, t.Picked) and term.search.order and not term.search.filter
     return bool(is_sorted) or isinstance(term, t.Summary | t.Window)
+
+
+def _has_a_viewpoint(term: Term) -> bool:
+    return any(isinstance(part, t.Search | t.Frame) for part in t.parts_of(term))
 
 
 def _is_leaf(term: Term) -> bool:

@@ -4,7 +4,9 @@ A record of the first format does not say which file an input was, what a functi
 whose study it is. History does: it is about the spec as it stood when the decision was made.
 """
 
-from collections.abc import Callable, Sequence
+import copy
+import posixpath
+from collections.abc import Callable, Container, Sequence
 from dataclasses import replace
 from datetime import datetime
 from typing import Protocol
@@ -59,8 +61,11 @@ class Matcher:
     ) -> None:
         self.now, self.versions, self.times = now, versions, times
 
-    def restated(self, claim: Claim) -> Record | None:
+    def restated(self, claim: Claim, present: Container[str] = ()) -> Record | None:
+        """`present` are the input files, from the top, that were found on disk."""
         record, now = claim.record, self.now
+        if left := self._with_inputs_left_behind(record, present):
+            return _about(record, left)
         if record.format == FIRST_FORMAT:
             return self._of_first_format(record, claim.filed)
         if record.where == now.where and record.digest == now.dataset.digest:
@@ -76,6 +81,26 @@ class Matcher:
                 if is_there and form.commit and form.dataset.digest == record.digest:
                     return self._about_version(record, version)
         return record
+
+    def _with_inputs_left_behind(
+        self, record: Record, present: Container[str]
+    ) -> Definition | None:
+        """A path that did not change in a move names another file if the old one is still there."""
+        if record.signed is None or record.format == FIRST_FORMAT or record.where == self.now.where:
+            return None
+        signed, is_other = (
+            copy.deepcopy(aligned(record.signed, record.where, *self._current)),
+            False,
+        )
+        for name, given in record.signed["spec"]["input"].items():
+            old, now = record.where.from_root(given["path"]), self.now.dataset.inputs.get(name)
+            new = now and self.now.where.from_root(now.path)
+            if old != new and old in present and new in present:
+                signed["spec"]["input"][name]["path"] = posixpath.relpath(
+                    f"/{old}", f"/{self.now.where.base}"
+                )
+                is_other = True
+        return signed if is_other else None
 
     @property
     def _current(self) -> tuple[Definition, Whereabouts]:

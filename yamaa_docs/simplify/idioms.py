@@ -32,7 +32,9 @@ def missing_at(term: Apply | t.Rounded) -> Term | None:
             return None
     for operand in term.children:
         match operand:
-            case Case(((test, Const(None)),) as guard, inner) if test.depth <= 2:
+            case Case(((test, Const(None)),) as guard, inner) if (
+                test.depth <= 2 or inner in test.children
+            ):
                 rest = term.mapped(lambda child: inner if child is operand else child)  # noqa: B023
                 return Case(guard, rest)
     return None

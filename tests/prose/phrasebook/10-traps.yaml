@@ -218,3 +218,32 @@ An unquoted date is a subtraction:
   says: |-
     2025 - 1 - 1.
   gives: [2023]
+
+Inside a summary, each record has its own place:
+  data: S,V:int; a,5; a,9; b,7
+  spec: |
+    columns:
+      - {name: RN, type: int, derivation: {row_number: {window: {group_by: [S], order_by: [ID]}}}}
+    output: {columns: [ID, S, V, X]}
+  rule: "aggregate: {expr: MAX(V - ID), group_by: [S], filter: RN = 1}"
+  type: int
+  says: |-
+    The largest (V - ID) among the OUT records with the same S (missing matches missing) where A holds.
+    Where:
+    • A, for each record: This is the first record by ID, within each S.
+  gives: [4, 4, 4]
+
+Inside a summary, each record has its own matches:
+  data: S,ARM; a,x; b,x; c,x
+  inputs: {EX: "S*,V:int; a,1; a,2; c,3"}
+  spec: |
+    columns: [{name: N, type: int, derivation: {aggregate: COUNT(EX.*)}}]
+    output: {columns: [ID, S, ARM, X]}
+  rule: "aggregate: {expr: SUM(N), group_by: [ARM], filter: N > 0}"
+  type: int
+  says: |-
+    The sum of A over the OUT records with the same ARM (missing matches missing) where B holds.
+    Where:
+    • A, for each record: The number of EX records with the same S. Missing, not 0, if there are none.
+    • B, for each record: There is any EX record with the same S.
+  gives: [3, 3, 3]

@@ -334,7 +334,7 @@ The first of several values that a recode knows:
     output: {columns: [ID, A, B, X]}
   rule: "first_available: {sources: [RA, RB], missing: U}"
   says: |-
-    The first of A and B that is listed here, recoded: "1", "M" → "M"; "F" → "F"; none of them → "U".
+    Try A and B in turn, and recode the first that has one of these values: "1", "M" → "M"; "F" → "F"; none of them → "U".
   gives: [M, F, M, U]
 
 The first record, by a rank:
@@ -344,5 +344,5 @@ The first record, by a rank:
     output: {columns: [ID, D, X]}
   rule: "flag: R = 1 AND D > 0"
   says: |-
-    "Y" on the first record by D. Records that tie on every sort key all count as first. It is given only if D > 0. Otherwise missing.
+    "Y" on the first record by D. Records that tie on every sort key all count as first. A first record gets it only if D > 0. Otherwise missing.
   gives: [Y, Y, null]

@@ -1,6 +1,6 @@
 """Values from other records: the one that a search finds, an ODM item, or a summary of many."""
 
-from yamaa_docs.prose.clauses import Clause, neighbours, searched, sort_order
+from yamaa_docs.prose.clauses import Clause, neighbours, searched, sort_order, within
 from yamaa_docs.prose.conventions import Convention
 from yamaa_docs.prose.operations.dates import unit_words
 from yamaa_docs.prose.phrase import Name, Phrase, Words, bullets, headed, number, paragraph, say
@@ -140,7 +140,6 @@ def exists(search: t.Search, quantity: str, w: Wording) -> Said:
 def summary(term: t.Summary, w: Wording) -> Said:
     over, reducer, options = term.over, term.value.operator, Fields(term.options.fields)
     clause = _reduced(over, w)
-    records = over.records if isinstance(over, t.Search) else ()
     if reducer != "ONLY":
         w.rely_on(Convention.SUMMARIES)
     can_be_empty = over.filter or (isinstance(over, t.Search) and over.among != Among.GROUP)
@@ -150,8 +149,9 @@ def summary(term: t.Summary, w: Wording) -> Said:
         count = Said(counted.all(), Hold.OPEN)
         return count.noting("Missing, not 0, if there are none" if can_be_empty else None)
     (value,) = term.value.operands
-    with w.about(*records, afresh=not records):
-        opening = say(_reducer(reducer, value, options, w), w.noun(value, Hold.SUM))
+    least = Hold.SUM if reducer in ("SUM", "MEAN") else Hold.ATOM
+    with w.about(*over.records) if isinstance(over, t.Search) else within(over, w):
+        opening = say(_reducer(reducer, value, options, w), w.noun(value, least))
     said = Said(
         say(opening, " over " if reducer in ("SUM", "MEAN") else " among ", clause.all()), Hold.OPEN
     )

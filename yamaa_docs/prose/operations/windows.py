@@ -2,7 +2,7 @@
 
 from collections.abc import Callable
 
-from yamaa_docs.prose.clauses import Clause, neighbours
+from yamaa_docs.prose.clauses import Clause, neighbours, within
 from yamaa_docs.prose.conditions import condition
 from yamaa_docs.prose.conventions import Convention
 from yamaa_docs.prose.phrase import Phrase, is_one_line, paragraph, say
@@ -18,9 +18,8 @@ _TIES = {
 
 
 def window(term: t.Window, w: Wording) -> Said:
-    fields, over = Fields(term.operation.fields), term.frame.over
-    clause = neighbours(term.frame, w)
-    with w.about(*(over if isinstance(over, tuple) else ()), afresh=True):
+    fields, clause = Fields(term.operation.fields), neighbours(term.frame, w)
+    with within(term.frame, w):
         said = WINDOWS[term.operation.name](fields, clause, w)
     return said.noting(*map(w.unworded, fields.unread()))
 
