@@ -30,5 +30,6 @@ def follow_lineage_to_a_raw_field(page):
     expect(page).to_have_url(re.compile(r"demo-01/ex/(index\.html)?#lineage-EXSTDTC$"))
     expect(page.locator("#lineage-EXSTDTC .yd-graph")).to_be_in_viewport()
     page.locator("#lineage-EXSTDTC .yd-graph a", has_text="dosing.csv.DATE").click()
-    expect(page.locator("#input-RAW")).to_be_in_viewport()
-    expect(page.locator("#input-RAW")).to_contain_text("dosing.csv")
+    row = page.locator("[id='source-dosing.csv--DATE']")
+    expect(row).to_be_in_viewport()
+    expect(row).to_contain_text("EXSTDTC")

@@ -8,7 +8,7 @@ from typing import NamedTuple
 from yamaa_docs.prose.origins import inferred_origins
 from yamaa_docs.prose.voice import Prose
 from yamaa_docs.simplify import terms as t
-from yamaa_docs.simplify.knowledge import constants_of
+from yamaa_docs.simplify.knowledge import ARITHMETIC, results_of
 from yamaa_docs.spec.lineage import Lineage, Node
 from yamaa_docs.spec.model import Column
 from yamaa_docs.spec.project import Project
@@ -66,7 +66,7 @@ class Readiness(NamedTuple):
 def readiness(prose: Prose, accepts_inferred: bool = False) -> Readiness:
     dataset = prose.dataset
     columns, domain = dataset.output_columns, dataset.domain
-    fixed = [column.name for column in columns if _is_fixed(column, prose)]
+    fixed = dict.fromkeys(_fixed(prose))
     coded = [column.name for column in columns if _is_coded(column)]
     found = [(Need.TRANSPORT, "", fault) for fault in _unfit(domain, dataset.label)]
     lacking = (
@@ -152,17 +152,39 @@ def _is_coded(column: Column) -> bool:
     return _is_declared(column, "codelist")
 
 
-def _is_fixed(column: Column, prose: Prose) -> bool:
-    """One constant is no set, but a flag's value and missing are."""
-    term = prose.term(column.name)
-    for _ in prose.dataset.columns:
-        if isinstance(term, t.Convert):
-            term = term.term
-        elif isinstance(term, t.Var) and term.name in prose.dataset.output["columns"]:
-            term = prose.term(term.name)
-        else:
-            break
-    operation = term.operation if isinstance(term, t.Window) else term
-    if isinstance(operation, t.Op) and operation.name in _CODED_OPERATIONS:
-        return True
-    return len(constants_of(term) or ()) > 1 or bool(column.allowed_values) or _is_coded(column)
+def _fixed(prose: Prose) -> Iterator[str]:
+    """One constant is no set of values, but a flag's value and missing are."""
+    sizes: dict[t.Term, int] = {}
+
+    def size(term: t.Term) -> int:
+        """1 or 2 for one or several values that are spelled out, and 0 if they are not."""
+        if term not in sizes:
+            sizes[term] = 0
+            parts = [size(part) for part in _made_of(term, prose)]
+            is_coded = isinstance(term, t.Op) and term.name in _CODED_OPERATIONS
+            is_choice = results_of(term) is not None and len(set(results_of(term) or ())) > 1
+            own = 2 if is_coded or (parts and is_choice) else int(isinstance(term, t.Const))
+            sizes[term] = max([own, *parts]) * all(parts)
+        return sizes[term]
+
+    # In declared order, each variable finds those that it names already sized.
+    for name, column in prose.dataset.columns.items():
+        is_output = name not in prose.dataset.working_columns
+        if is_output and (size(prose.term(name)) > 1 or column.allowed_values or _is_coded(column)):
+            yield name
+
+
+def _made_of(term: t.Term, prose: Prose) -> tuple[t.Term, ...]:
+    """The terms whose values alone decide which values this one can have."""
+    match term:
+        case t.Var(name) if name in prose.dataset.output["columns"]:
+            return (prose.term(name),)
+        case t.Convert(inner) | t.On(_, inner) | t.Rounded(inner) | t.Window(inner):
+            return (inner,)
+        case t.Summary(_, t.Apply("MIN" | "MAX" | "ONLY", operands)):
+            return operands
+        case t.Apply(operator, operands) if operator in ARITHMETIC:
+            return operands
+        case t.Op("locf" | "row_value" | "str_case" | "str_template" | "greatest" | "least"):
+            return term.children
+    return results_of(term) or ()

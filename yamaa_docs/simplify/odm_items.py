@@ -7,20 +7,26 @@ from collections.abc import Iterator
 from yamaa_docs.simplify import terms as t
 from yamaa_docs.simplify.reading import Searching
 from yamaa_docs.simplify.rewrites import simplest_test
-from yamaa_docs.spec.analysis.names import ORDER, RECORDS
+from yamaa_docs.spec.analysis.names import ORDER, RECORDS, operations_in
 from yamaa_docs.spec.analysis.reads import reads_of
 from yamaa_docs.spec.lineage import Items
 from yamaa_docs.spec.model import Dataset
 
-_reading_of = functools.lru_cache(maxsize=8)(Searching)
+
+@functools.lru_cache(maxsize=8)
+def _reading_of(dataset: Dataset) -> Searching | None:
+    """None for a dataset that reads no ODM data, as most do not."""
+    reads = reads_of(dataset)
+    written = (one.derivation["value"] for name in dataset.columns for one in reads.placed(name))
+    is_named = any(found.name == "odm" for one in written for found in operations_in(one))
+    is_picked = any("ItemOID" in fields for fields in reads.fields_read.values())
+    return Searching(dataset) if is_named or is_picked else None
 
 
 def items_of(dataset: Dataset, name: str) -> dict[str, Items]:
     """By input. The name is a variable's, or `RECORDS`."""
-    reads = reads_of(dataset).of(name)
-    if name == ORDER or not any(r.input and r.name in ("Value", "ItemOID") for r in reads):
+    if name == ORDER or not (reading := _reading_of(dataset)):
         return {}
-    reading = _reading_of(dataset)
     found, unknown = defaultdict[str, dict[str, None]](dict), set[str]()
     for template in reading.templates:
         written = template.filter if template else dataset.fields.get("filter")

@@ -2,7 +2,7 @@
 
 import functools
 from collections import defaultdict
-from collections.abc import Iterator
+from collections.abc import Iterable, Iterator
 from typing import Any
 
 from markupsafe import Markup
@@ -27,11 +27,14 @@ from yamaa_docs.site.page import Findable, Summary
 from yamaa_docs.spec.analysis.names import RECORDS
 from yamaa_docs.spec.lineage import Node
 from yamaa_docs.spec.load import Loaded
+from yamaa_docs.spec.model import Dataset
 from yamaa_docs.spec.project import read_project
 from yamaa_docs.spec.references import producers_of
 from yamaa_docs.spec.subjects import Kind, Subject
 from yamaa_docs.support.files import slug
 from yamaa_docs.support.problems import Problem
+
+_FACTS = ("Label", "Model", "Class", "Structure", "Keys", "Reads")
 
 
 class Study:
@@ -114,12 +117,18 @@ def overview(study: Study, links: Links) -> dict[str, Any]:
     for (domain, _), feed in lineage.feeds.items():
         reads[domain][feed.dataset] = None
     domains = list(study.folder_of)
+    facts = [
+        _facts(one.dataset, reads[one.domain]) if one.dataset else {} for one in study.book.loaded
+    ]
     return {
         "about": project.study,
         "standards": [standard for model in models for standard in project.standards(model)],
+        "facts": [
+            fact for fact in _FACTS if fact == "Model" or any(own.get(fact) for own in facts)
+        ],
         "rows": [
-            (summary, one.dataset, reads[one.domain], study.contexts[summary.folder].blocked_by)
-            for summary, one in zip(study.summaries, study.book.loaded, strict=True)
+            (summary, own, study.contexts[summary.folder].blocked_by)
+            for summary, own in zip(study.summaries, facts, strict=True)
         ],
         "left_out": study.left_out,
         "is_thinned": len(study.folders) > MOST_WITH_EVERY_LINE,
@@ -135,6 +144,12 @@ def overview(study: Study, links: Links) -> dict[str, Any]:
         "variables": links.page(f"{unit.name}/{VARIABLES_PAGE}"),
         "edit": links.edit(unit.path),
     }
+
+
+def _facts(dataset: Dataset, reads: Iterable[str]) -> dict[str, str]:
+    given = (dataset.submission.get(field, "") for field in ("class", "structure"))
+    texts = (dataset.label, dataset.model, *given, ", ".join(dataset.keys), ", ".join(reads))
+    return dict(zip(_FACTS, texts, strict=True))
 
 
 def variables(study: Study, links: Links) -> dict[str, Any]:

@@ -17,6 +17,7 @@ from yamaa_docs.support.files import normal
 from yamaa_docs.support.problems import InputError
 
 _WHOLES = {RECORDS: "records", ORDER: "record order"}
+_OF_ITEMS = ("Value", "ItemOID")
 
 
 class Node(NamedTuple):
@@ -133,6 +134,7 @@ class Lineage:
         return found[1:]
 
     def _add(self, dataset: Dataset, reads: Reads, items_of: ItemFinder) -> None:
+        named = defaultdict[str, dict[str, None]](dict)
         for name in (*dataset.columns, RECORDS, ORDER):
             target, items = Node(dataset.domain, name), items_of(dataset, name)
             links = (link for read in reads.of(name) for link in self._links(dataset, read, items))
@@ -142,13 +144,18 @@ class Lineage:
                     self.sources[target].append(Link(source, role))
                     self.uses[source].append(Link(target, role))
             for given, found in items.items():
-                for item in found.names:
-                    self._note(
-                        self._node(dataset, given, item)._replace(is_item=True), dataset, given
-                    )
+                named[given] |= dict.fromkeys(found.names)
         for given, fields in reads.fields_read.items():
-            for field in sorted(fields - {RECORDS, ORDER}):
-                self._note(self._node(dataset, given, field), dataset, given)
+            feed = self._node(dataset, given, "")
+            items_read = named[given] if feed.raw else {}
+            nodes = [feed._replace(name=name, is_item=True) for name in items_read]
+            for node in (
+                feed._replace(name=name) for name in fields - {RECORDS, ORDER, *items_read}
+            ):
+                is_told = items_read and node.name in _OF_ITEMS and node not in self.uses
+                nodes += [] if is_told else [node]
+            for node in nodes:
+                self.read_through[node].append((dataset.domain, given))
         for name in dataset.output["columns"]:
             read = _copied_field(name, reads)
             node = read and self._node(dataset, read.input, read.name)
@@ -156,16 +163,11 @@ class Lineage:
             if node and maker and node.name in maker.columns:
                 self.copies[Node(dataset.domain, name)] = node
 
-    def _note(self, node: Node, dataset: Dataset, given: str) -> None:
-        if (node.raw or not node.is_item) and (dataset.domain, given) not in self.read_through[
-            node
-        ]:
-            self.read_through[node].append((dataset.domain, given))
-
     def _links(self, dataset: Dataset, read: Read, items: dict[str, Items]) -> list[Link]:
         node, found = self._node(dataset, read.input, read.name), items.get(read.input or "")
-        if not (found and node.raw and read.name in ("Value", "ItemOID")):
-            return [Link(node, read.role)]
+        if not (found and node.raw and read.name in _OF_ITEMS):
+            is_item = bool(found and node.raw and read.name in found.names)
+            return [Link(node._replace(is_item=is_item), read.role)]
         own = [Link(node._replace(name=name, is_item=True), read.role) for name in found.names]
         return own if found.is_all else [*own, Link(node, read.role)]
 

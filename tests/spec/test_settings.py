@@ -1,0 +1,45 @@
+"""A study's name, and the file of settings beside its project."""
+
+import pytest
+
+from tests.helpers import SPEC, run, write
+
+PROJECT = 'yamaa: "1.0"\ntype: project\nadam: {specs: [adsl.yaml]}\n'
+
+
+def exported(folder, settings=None):
+    home = folder / "TRIAL-7/spec/yamaa"
+    write(home / "adsl.yaml", SPEC)
+    write(home / "project.yaml", PROJECT)
+    if settings is not None:
+        write(home / "yamaa-docs.yaml", settings)
+    done = run(folder, "export", "TRIAL-7", "--format", "xlsx")
+    return done, [path.name for path in folder.glob("export/*.xlsx")]
+
+
+@pytest.mark.parametrize(
+    ("settings", "file"),
+    [
+        (None, "trial-7.xlsx"),
+        ("", "trial-7.xlsx"),
+        (b"\xef\xbb\xbfname: Demo 2\r\n", "demo-2.xlsx"),
+        ("name: 1234\n", "1234.xlsx"),
+    ],
+)
+def test_a_project_with_no_study_is_named_by_its_settings_or_its_folder(tmp_path, settings, file):
+    done, files = exported(tmp_path, settings)
+    assert (done.exit_code, files) == (0, [file])
+
+
+@pytest.mark.parametrize(
+    ("settings", "said"),
+    [
+        ("Origin: inferred\n", "Origin is not a setting. Did you mean origins?"),
+        ("origins: yes\n", "declared or inferred for origins"),
+        ("- name\n", "must hold settings"),
+    ],
+)
+def test_a_wrong_setting_is_an_error_that_names_the_file(tmp_path, settings, said):
+    done, _ = exported(tmp_path, settings)
+    assert done.exit_code == 1
+    assert "yamaa-docs.yaml: " in done.stderr and said in done.stderr
