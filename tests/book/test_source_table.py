@@ -29,8 +29,8 @@ def test_the_table_and_lineage_agree_in_both_directions(folder):
         backwards = {
             (source, end)
             for domain, dataset in lineage.datasets.items()
-            for name in (*dataset.output["columns"], RECORDS, ORDER)
-            for sources in lineage.whole(end := Node(domain, name), lineage.sources)
+            for end in (Node(domain, name) for name in (*dataset.output["columns"], RECORDS, ORDER))
+            for sources in lineage.whole(end, lineage.sources)
             for source in sources
             if source.raw or source in lineage.read_through
         }

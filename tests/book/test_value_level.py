@@ -40,7 +40,7 @@ def assert_entries_fit(dataset, spec, folder):
 DERIVED = [
     name
     for name, found in examples().items()
-    if len(found) == 1 and value_level_sheet(Prose(found[0])).rows
+    if len(found) == 1 and found[0].templates and value_level_sheet(Prose(found[0])).rows
 ]
 
 

@@ -21,7 +21,7 @@ def first_hit(page, site, words):
     ("words", "hit"),
     [
         ("age", r"^\w+\.AGE –"),
-        ("adsl age", r"^ADSL\.AGE –.*DEMO-01, ADSL"),
+        ("demo-01 adsl age", r"^ADSL\.AGE –.*DEMO-01, ADSL"),
         ("EGR1", r"\.AGEGR1 –"),
         ("RAW.DATE", r"^DATE – Input field.*DEMO-01"),
         ("meddra", r"Codelist"),
@@ -89,7 +89,7 @@ def test_every_page_says_what_a_refusal_leaves_out(page, sites):
 
 
 def test_a_spec_that_will_fail_has_no_healthy_look_and_no_workbooks(page, sites):
-    study = broken(sites, "failing", "adam/adae.yaml", "ASTDT >=", "ASTDTX >=")
+    study = broken(sites, "failing", "adam/adae.yaml", "ASTDT BETWEEN", "ASTDTX BETWEEN")
     page.goto(study)
     expect(page.get_by_text("Will fail when run")).to_be_visible()
     expect(page.get_by_text("ASTDTX is not a variable")).to_be_visible()
@@ -97,7 +97,7 @@ def test_a_spec_that_will_fail_has_no_healthy_look_and_no_workbooks(page, sites)
 
 
 def test_readiness_leads_from_the_overview_to_a_variable(page, sites):
-    study = broken(sites, "unready", "adam/adsl.yaml", "label: Age", "label: Âge")
+    study = broken(sites, "unready", "adam/adsl.yaml", "Pooled Age", "Pooled Âge")
     page.goto(study)
     page.get_by_role("link", name="Submission readiness").click()
     expect(page.locator(".yd h2").first).to_contain_text("1. Unfit for SAS transport")

@@ -9,6 +9,7 @@ import pytest
 import yamaa
 
 from tests.helpers import BENCHMARKS, ROOT, SPEC, STUDY, copy, run, write
+from yamaa_docs.spec.yamlfile import read_yaml
 
 LAYOUT = {
     "Define": "Attribute|Value",
@@ -132,16 +133,17 @@ def test_a_spec_with_no_metadata_leaves_the_unknown_cells_empty(tmp_path):
         "Key Variables": "USUBJID",
     }
     rows = by("Variable", book["Variables"])
-    assert rows["AGE"].pop("Developer Notes").startswith("Origin Predecessor (inferred).\n")
+    assert rows["AGE"].pop("Developer Notes") == "Origin Predecessor (inferred)."
     assert {header: cell for header, cell in rows["AGE"].items() if cell} == {
         "Order": "2",
         "Dataset": "ADSL",
         "Variable": "AGE",
         "Label": "Age",
         "Data Type": "integer",
+        "Method": "MT.ADSL.AGE",
     }
     assert (rows["OLDFL"]["Origin"], rows["OLDFL"]["Method"]) == (None, "MT.ADSL.OLDFL")
-    assert "AGE ≥ 65" in book["Methods"][0]["Description"]
+    assert "AGE ≥ 65" in book["Methods"][-1]["Description"]
 
 
 def test_a_generated_method_brings_its_working_variables_lookups_and_recodes(tmp_path):
@@ -156,7 +158,7 @@ def test_a_generated_method_brings_its_working_variables_lookups_and_recodes(tmp
         "intermediates:\n  - {id: FIRST, dataset: AE, key: [USUBJID], filter: \"AE.SER = 'Y'\"}\n"
     )
     book = of_spec(tmp_path, spec)
-    ((method, *_), (comment,)) = (
+    ((*_, method), (comment,)) = (
         [row["Description"] for row in book[s]] for s in ("Methods", "Comments")
     )
     assert method.startswith(
@@ -183,10 +185,71 @@ def test_a_method_too_long_for_a_cell_goes_on_in_comments(tmp_path):
     given = json.dumps({"origins": [{"type": "Derived"}], "method": text})
     book = of_spec(tmp_path, f"{SPEC}    submission: {given}\nmodel: ADaM\n")
     _, *comments = book["Comments"]
-    parts = [row["Description"] for row in book["Methods"] + comments]
+    parts = [row["Description"] for row in book["Methods"][-1:] + comments]
     assert parts[0].endswith(f"(Continued in comment {comments[0]['ID']}.)")
     whole = "".join(part.partition("\n(Continued")[0] for part in parts)
     assert whole == text.replace("\x01", "‹U+0001›")
+
+
+def derivation_for_metacore(book, row):
+    if row["Method"]:
+        return by("ID", book["Methods"])[row["Method"]]["Description"]
+    if row["Origin"] == "Assigned" and row["Comment"]:
+        return by("ID", book["Comments"])[row["Comment"]]["Description"]
+    return row["Predecessor"] if row["Origin"] == "Predecessor" else None
+
+
+def test_every_derivation_is_where_metacore_looks(file, tmp_path):
+    for book in map(tables, [file, *export(tmp_path, BENCHMARKS / "sdtm-pp-nca-export")]):
+        rows = book["Variables"] + book["ValueLevel"]
+        assert [row for row in rows if not derivation_for_metacore(book, row)] == []
+
+
+def test_inferred_origins_are_given_only_if_the_settings_accept_them(tmp_path):
+    write(tmp_path / "adsl.yaml", SPEC)
+    write(tmp_path / "project.yaml", 'yamaa: "1.0"\ntype: project\nadam: {specs: [adsl.yaml]}\n')
+
+    def origins():
+        rows = tables(*export(tmp_path, "project.yaml"))["Variables"][1:]
+        return [(row["Origin"], row["Predecessor"], row["Method"]) for row in rows]
+
+    assert origins() == [(None, None, "MT.ADSL.AGE"), (None, None, "MT.ADSL.OLDFL")]
+    write(tmp_path / "yamaa-docs.yaml", "origins: inferred\n")
+    assert origins() == [("Predecessor", "DM.AGE", None), ("Derived", None, "MT.ADSL.OLDFL")]
+
+
+def test_derived_value_level_with_a_constant_and_an_awkward_code(tmp_path):
+    spec = SPEC.replace("OLDFL]", "OLDFL, PARAMCD]").replace(
+        "    derivation: {flag: AGE >= 65}\n", ""
+    )
+    spec += """\
+  - {name: PARAMCD, type: str, label: Code}
+rows:
+  - {id: a, derivations: {PARAMCD: "'A AND B'", OLDFL: "'Y'"}}
+  - {id: b, derivations: {PARAMCD: "'5\\"'", OLDFL: DM.OLD}}
+"""
+    rows = of_spec(tmp_path, spec)["ValueLevel"]
+    assert [(row["Where Clause"], row["Assigned Value"]) for row in rows] == [
+        ('PARAMCD EQ "A AND B"', "Y"),
+        ('PARAMCD EQ "5"""', None),
+    ]
+
+
+def test_pages_are_those_of_the_case_report_form(tmp_path):
+    study = copy(STUDY, tmp_path / "demo-01")
+    cited = [
+        {"document": name, "pages": {"type": "PhysicalRef", "refs": page}}
+        for name, page in (("csdrg", "77"), ("acrf", "3"))
+    ]
+    origins = [{"type": "Collected", "source": "Investigator", "documents": cited}]
+    given = {"core": "Perm", "role": "Record Qualifier", "length": 8, "origins": origins}
+    column = {"name": "NOTE", "type": "str", "label": "Note", "derivation": "RAW.SITE"}
+    spec = json.loads(json.dumps(read_yaml(study / "sdtm/dm.yaml")))
+    spec["columns"].append(column | {"submission": given})
+    spec["output"]["columns"].append("NOTE")
+    write(study / "sdtm/dm.yaml", json.dumps(spec))
+    rows = tables(export(tmp_path, "demo-01")[1])["Variables"]
+    assert [row["Pages"] for row in rows if row["Variable"] == "NOTE"] == ["3"]
 
 
 def test_every_field_agrees_with_define_xml(study, file):
@@ -202,8 +265,11 @@ def compare(book, path):
     methods, comments = by("ID", book["Methods"]), by("ID", book["Comments"])
     for name in ("Datasets", "Variables", "ValueLevel", "Codelists", "Dictionaries", "Documents"):
         expected = list(getattr(define, name.lower())())
-        assert len(book[name]) == len(expected), name
         rows = book[name]
+        if name == "ValueLevel":
+            declared = {(row["Variable"], row["Where Clause"]) for row in expected}
+            rows = [row for row in rows if (row["Variable"], row["Where Clause"]) in declared]
+        assert len(rows) == len(expected), name
         if name in ("Codelists", "Dictionaries"):
             rows, expected = (sorted(one, key=lambda r: r["ID"]) for one in (rows, expected))
         for row, theirs in zip(rows, expected, strict=True):
@@ -214,13 +280,11 @@ def compare(book, path):
                 ours["Method"] = theirs["Method"] and _without_id(methods[row["Method"]])
             if row.get("Comment"):
                 ours["Comment"] = comment = _without_id(comments[row["Comment"]])
-                if (
-                    added := "The methods "
-                    if name == "Datasets"
-                    else row.get("Assigned Value") and "Set to"
-                ):
-                    comment["Description"] = comment["Description"].partition(added)[0].strip()
-                    ours["Comment"] = comment if comment["Description"] else None
+                pattern = r"(^|\n)(The methods |Set to |Copy |Missing\.).*"
+                comment["Description"] = re.sub(
+                    pattern, "", comment["Description"], flags=re.DOTALL
+                )
+                ours["Comment"] = comment if comment["Description"] else None
             assert ours == theirs
 
 

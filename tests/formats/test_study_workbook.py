@@ -55,7 +55,7 @@ def demo(tmp_path_factory):
 def test_cover_and_tabs(demo):
     book = demo[0]["demo-01.xlsx"]
     tabs = ["Conventions", "Dataset", "Row construction", *DOMAINS, "Codelists", "Checks"]
-    tabs += ["Value level", "Change log", "Sign-off", "Working variables", "Lookups"]
+    tabs += ["Value level", "Change log", "Sign-off", "Sources", "Working variables", "Lookups"]
     assert book.sheetnames == ["Cover", *tabs]
     links = [cell.hyperlink.location for cell in book["Cover"]["A"] if cell.hyperlink]
     assert links == [f"'{tab}'!A1" for tab in tabs]
@@ -188,7 +188,7 @@ def test_two_studies_each_with_an_adsl(tmp_path):
     books = both(tmp_path, "all")
     for study, limit in (("a", "65"), ("b", "75")):
         assert limit in variables(books[f"{study}.xlsx"]["ADSL"])[-1]["Computational Method"]
-        assert limit in variables(books[f"{study}-adam-p21.xlsx"]["Methods"])[0]["Description"]
+        assert limit in variables(books[f"{study}-adam-p21.xlsx"]["Methods"])[-1]["Description"]
 
 
 def test_a_parent_outside_the_folder_of_the_study(tmp_path):

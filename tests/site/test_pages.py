@@ -120,9 +120,18 @@ def test_an_adsl_with_a_hundred_dependants_draws_a_few_and_lists_them_all(tmp_pa
     graph = lineage.find(".//svg")
     assert int(graph.get("height")) < 400
     assert "and 94 more" in map(text, graph.iter("text"))
-    assert {text(link) for link in lineage.find("dl").iter("a")} >= {
-        f"AD{number:03}.AGE" for number in range(100)
+    assert {link.get("href") for link in lineage.find("dl").iter("a")} >= {
+        f"../../s/ad{number:03}/#lineage-AGE" for number in range(100)
     }
+
+
+def test_the_map_of_a_large_study_has_no_line_that_a_path_implies(tmp_path):
+    make_study(tmp_path / "s", 14)
+    for spec in (tmp_path / "s").glob("AD0*.yaml"):
+        write(spec, spec.read_text().replace("output:", "  RAW: input/dm.csv\nbase: DM\noutput:"))
+    page = pages(tmp_path, "s")["s"]
+    assert len(page.find(".//svg[@class='yd-graph']").findall("path")) == 1 + 14
+    assert "ADSL, dm.csv" in map(text, page.iter("td"))
 
 
 def test_a_copy_whose_label_or_type_differs_is_pointed_out(tmp_path):

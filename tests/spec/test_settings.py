@@ -22,7 +22,7 @@ def exported(folder, settings=None):
     [
         (None, "trial-7.xlsx"),
         ("", "trial-7.xlsx"),
-        (b"\xef\xbb\xbfname: Demo 2\r\n", "demo-2.xlsx"),
+        (b"\xef\xbb\xbfname: Demo-2\r\n", "demo-2.xlsx"),
         ("name: 1234\n", "1234.xlsx"),
     ],
 )

@@ -61,6 +61,8 @@ def _joined(owned: list[tuple[Document, Sheet]]) -> Sheet:
     """The columns that datasets have each for themselves become one."""
     widest, *_ = sheets = sorted((sheet for _, sheet in owned), key=lambda s: -len(s.columns))
     columns = (VARIABLES_SET if c.is_own else c for sheet in sheets for c in sheet.columns)
+    # The first column has taken this title.
+    columns = (c._replace(title="Looks in") if c.title == _DATASET.title else c for c in columns)
     whole = Sheet(
         widest.name, widest.purpose, [_DATASET, *dict.fromkeys(columns)], widest.placement
     )

@@ -158,10 +158,10 @@ class Lineage:
                 self.read_through[node].append((dataset.domain, given))
         for name in dataset.output["columns"]:
             read = _copied_field(name, reads)
-            node = read and self._node(dataset, read.input, read.name)
-            maker = self.datasets.get(node.dataset) if node and not node.raw else None
-            if node and maker and node.name in maker.columns:
-                self.copies[Node(dataset.domain, name)] = node
+            field = read and self._node(dataset, read.input, read.name)
+            maker = self.datasets.get(field.dataset) if field and not field.raw else None
+            if field and maker and field.name in maker.columns:
+                self.copies[Node(dataset.domain, name)] = field
 
     def _links(self, dataset: Dataset, read: Read, items: dict[str, Items]) -> list[Link]:
         node, found = self._node(dataset, read.input, read.name), items.get(read.input or "")
