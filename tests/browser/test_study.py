@@ -6,7 +6,8 @@ import pytest
 from playwright.sync_api import expect
 
 from tests.browser.steps import search
-from tests.helpers import STUDY, copy, edit
+from tests.formats.test_study_workbook import make_study
+from tests.helpers import SPEC, STUDY, copy, edit
 
 FOUND = ".yd-found .md-search-result__link"
 
@@ -89,15 +90,17 @@ def test_every_page_says_what_a_refusal_leaves_out(page, sites):
 
 
 def test_a_spec_that_will_fail_has_no_healthy_look_and_no_workbooks(page, sites):
-    study = broken(sites, "failing", "adam/adae.yaml", "ASTDT BETWEEN", "ASTDTX BETWEEN")
-    page.goto(study)
+    make_study(sites.sources / "failing", adsl=SPEC.replace("AGE >= 65", "AGEY >= 65"))
+    page.goto(sites.build("failing", "failing") + "s-1/")
     expect(page.get_by_text("Will fail when run")).to_be_visible()
-    expect(page.get_by_text("ASTDTX is not a variable")).to_be_visible()
-    assert not list((sites.folder / "failing/specs/demo-01").glob("*.xlsx"))
+    expect(page.get_by_text("AGEY is not a variable")).to_be_visible()
+    assert not list((sites.folder / "failing/specs/s-1").glob("*.xlsx"))
 
 
 def test_readiness_leads_from_the_overview_to_a_variable(page, sites):
-    study = broken(sites, "unready", "adam/adsl.yaml", "Pooled Age", "Pooled Âge")
+    study = broken(
+        sites, "unready", "adam/adsl.yaml", "label: Pooled Age", f"label: {'Long ' * 9}Age"
+    )
     page.goto(study)
     page.get_by_role("link", name="Submission readiness").click()
     expect(page.locator(".yd h2").first).to_contain_text("1. Unfit for SAS transport")

@@ -11,7 +11,7 @@ def test_it_lists_statuses_and_missing_metadata_and_writes_nothing(tmp_path):
     assert (done.exit_code, done.stderr) == (0, "")
     lines = done.stdout.splitlines()
     assert lines[0] == "ADSL (elderly/spec.yaml): Not reviewed"
-    assert "missing for USUBJID, AGE, OLDFL" in done.stdout
+    assert "no length: USUBJID, AGE, OLDFL" in done.stdout
     assert lines[-2] == "  benchmark review: Not reviewed"
     assert lines[-1].startswith("  verification: ")
     assert tree(tmp_path) == before

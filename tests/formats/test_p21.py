@@ -280,7 +280,8 @@ def compare(book, path):
                 ours["Method"] = theirs["Method"] and _without_id(methods[row["Method"]])
             if row.get("Comment"):
                 ours["Comment"] = comment = _without_id(comments[row["Comment"]])
-                pattern = r"(^|\n)(The methods |Set to |Copy |Missing\.).*"
+                ruled = re.escape((row.get("Developer Notes") or "Set to").rpartition("\n")[2])
+                pattern = rf"(^|\n)(The methods |Set to |{ruled}).*"
                 comment["Description"] = re.sub(
                     pattern, "", comment["Description"], flags=re.DOTALL
                 )

@@ -7,6 +7,7 @@ from xml.etree import ElementTree
 import openpyxl
 import pytest
 import yaml
+from openpyxl.utils import range_boundaries
 
 from tests.helpers import BENCHMARKS, SPEC, copy, make_benchmark, run, sheets, write
 from yamaa_docs.formats.xlsx.writer import Line, Tab, tab_names, write_workbook
@@ -100,8 +101,7 @@ def test_print_is_one_page_wide_with_repeated_headers_and_page_numbers(example):
         assert sheet.oddFooter.left.text == "Working copy | Not reviewed"
     for sheet in book.worksheets[1:]:
         if sheet.title in ("Working variables", "Lookups"):
-            printed = sheet[sheet.print_area.partition("!")[2].replace("$", "")]
-            assert [cell.value for row in printed for cell in row] == [None, None]
+            assert range_boundaries(sheet.print_area.partition("!")[2])[1] > sheet.max_row
         else:
             assert (sheet.page_setup.orientation, sheet.print_title_rows) == ("landscape", "$1:$1")
     assert book["Mapping"].print_area == f"'Mapping'!$A$1:$K${len(expected['Mapping']) + 1}"

@@ -46,7 +46,11 @@ def _report(book: Book, must_be_approved: bool) -> tuple[list[str], list[Problem
             message = f"the mapping spec of {one.domain} is not approved: {one.status}."
             problems.append(Problem(str(one.entry.path), None, message))
     if lines := list(_summary(_gaps(book))):
-        report += [f"For the submission of {book.unit.name}:\n"] * book.unit.is_study + lines
+        absent = ", ".join(one.domain for one in book.documents if not one.is_accepted)
+        without = f", leaving out {absent}" * bool(absent)
+        report += [
+            f"For the submission of {book.unit.name}{without}:\n"
+        ] * book.unit.is_study + lines
     if benchmark and not book.faults:
         review = book.benchmark_review().standing(book.reviews, options.approvals)
         report.append(f"  benchmark review: {review.status}\n")

@@ -140,7 +140,7 @@ class Lineage:
             links = (link for read in reads.of(name) for link in self._links(dataset, read, items))
             for source, role in dict.fromkeys(links):
                 # No spec changes the records of a raw file, so they are not worth a line.
-                if source != target and not (source.raw and role == Role.RECORDS):
+                if source != target and not (source.raw and source.name in _WHOLES):
                     self.sources[target].append(Link(source, role))
                     self.uses[source].append(Link(target, role))
             for given, found in items.items():
