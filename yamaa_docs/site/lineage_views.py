@@ -59,12 +59,14 @@ def lineage_view(node: Node, lineage: Lineage, address: Address, notes: list[str
 def _side(
     node: Node, lineage: Lineage, links: dict[Node, list[Link]], *headings: str
 ) -> dict[str, list[Node]]:
-    """The nearest by role, and then all the others."""
+    """The nearest, each under its most direct role, and then all the others."""
     value, role_of, far_value, far_rest = headings
     lists, near = defaultdict[str, list[Node]](list), lineage.nearest(node, links)
-    for other, role in sorted(near, key=lambda link: link.role != Role.VALUE):
-        lists[value if role == Role.VALUE else role_of.format(role)].append(other)
-    named = {link.node for link in near}
+    named = set[Node]()
+    for other, role in sorted(near, key=lambda link: list(Role).index(link.role)):
+        if other not in named:
+            lists[value if role == Role.VALUE else role_of.format(role)].append(other)
+            named.add(other)
     for heading, nodes in zip((far_value, far_rest), lineage.whole(node, links), strict=True):
         lists[f"Through those, {heading}"] = [one for one in nodes if one not in named]
     return dict(lists)

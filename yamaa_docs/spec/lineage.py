@@ -139,8 +139,9 @@ class Lineage:
             target, items = Node(dataset.domain, name), items_of(dataset, name)
             links = (link for read in reads.of(name) for link in self._links(dataset, read, items))
             for source, role in dict.fromkeys(links):
+                is_records = role == Role.RECORDS or source.name in _WHOLES
                 # No spec changes the records of a raw file, so they are not worth a line.
-                if source != target and not (source.raw and source.name in _WHOLES):
+                if source != target and not (source.raw and is_records):
                     self.sources[target].append(Link(source, role))
                     self.uses[source].append(Link(target, role))
             for given, found in items.items():

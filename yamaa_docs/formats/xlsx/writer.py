@@ -215,14 +215,14 @@ class _TabWriter:
             sheet.set_landscape()
         sheet.set_paper(A3 if sum(self.widths) > WIDEST_ON_A4 else A4)
         sheet.fit_to_pages(1, 0)
-        sheet.set_margins(0.4, 0.4, 0.6, 0.6)
+        sheet.set_margins(0.4, 0.4, 0.5, 0.5)
         if self.tab.printed is None:
             # No setting leaves a tab out of print, but an empty print area does.
             sheet.print_area(len(self.rows) + 1, 0, len(self.rows) + 1, 1)
         else:
             sheet.print_area(0, 0, self.last_rows[self.tab.printed], self.count - 1)
-        sheet.set_header(f"&L{_in_margin(title)}&R&A")
-        sheet.set_footer(f"&L{_in_margin(footer)}&RPage &P of &N")
+        sheet.set_header(f"&L{_in_margin(title)}&R&A", {"margin": 0.25})
+        sheet.set_footer(f"&L{_in_margin(footer)}&RPage &P of &N", {"margin": 0.25})
 
     def column_widths(self) -> list[float]:
         """What each column needs, with running text narrowed until the tab suits one page."""
