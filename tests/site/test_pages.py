@@ -125,13 +125,15 @@ def test_an_adsl_with_a_hundred_dependants_draws_a_few_and_lists_them_all(tmp_pa
     }
 
 
-def test_the_map_of_a_large_study_has_no_line_that_a_path_implies(tmp_path):
+def test_the_map_of_a_large_study_has_no_line_that_a_path_implies_and_joins_like_ends(tmp_path):
     make_study(tmp_path / "s", 14)
     for spec in (tmp_path / "s").glob("AD0*.yaml"):
         edit(spec, "output:", "  RAW: {path: input/dm.csv, key: [USUBJID]}\nbase: DM\noutput:")
         edit(spec, "{flag: AGE >= 65}", "RAW.OLD")
     page = pages(tmp_path, "s")["s"]
-    assert len(page.find(".//svg[@class='yd-graph']").findall("path")) == 1 + 14
+    graph = page.find(".//svg[@class='yd-graph']")
+    assert list(map(text, graph.iter("text"))) == ["dm.csv", "ADSL", "AD000, AD001 and 12 more"]
+    assert len(graph.findall("path")) == 2
     assert "ADSL, dm.csv" in map(text, page.iter("td"))
 
 

@@ -64,8 +64,25 @@ def dataset_map(lineage: Lineage, domains: list[str], address: Address) -> Marku
     boxes = [Box(node, node.dataset, address(node), _kind(node, lineage)) for node in nodes]
     arrows = [Arrow(*pair) for pair in pairs]
     if len(domains) > MOST_WITH_EVERY_LINE:
-        arrows = _without_shortcuts(arrows)
+        boxes, arrows = _with_like_ends_joined(boxes, _without_shortcuts(arrows))
     return draw(in_columns(boxes, arrows), arrows, "Map of the datasets")
+
+
+def _with_like_ends_joined(boxes: list[Box], arrows: list[Arrow]) -> tuple[list[Box], list[Arrow]]:
+    """Many datasets that read the same and feed none share a box, or their lines would be a blot."""
+    inputs, feeding = defaultdict[Hashable, set[Hashable]](set), {arrow.start for arrow in arrows}
+    for start, end, _ in arrows:
+        inputs[end].add(start)
+    like = defaultdict[frozenset[Hashable], list[Box]](list)
+    for box in (box for box in boxes if box.kind == "made" and box.key not in feeding):
+        like[frozenset(inputs[box.key])].append(box)
+    shown = {box.key: box for box in boxes}
+    for first, *rest in (own for own in like.values() if len(own) > MOST_IN_STEP):
+        label = f"{first.label}, {rest[0].label} and {len(rest) - 1} more"
+        shown[first.key] = first._replace(label=label, href="#datasets")
+        for box in rest:
+            del shown[box.key]
+    return list(shown.values()), [arrow for arrow in arrows if arrow.end in shown]
 
 
 def _without_shortcuts(arrows: list[Arrow]) -> list[Arrow]:
