@@ -43,7 +43,7 @@ def test_an_item_counts_whether_it_is_named_or_picked_by_a_filter(tmp_path):
           - {name: STEP, type: str, derivation: AGE.Value}
           - {name: A, type: str, derivation: STEP}
           - {name: B, type: str, derivation: {aggregate: {expr: MAX(OD.Value), filter: "OD.ItemOID IN ('I.B1', 'I.B2')"}}}
-          - {name: C, type: str, derivation: {aggregate: MAX(OD.Value)}}
+          - {name: C, type: str, derivation: {aggregate: {expr: MAX(OD.Value), filter: "OD.ItemOID = 'I.B2' OR OD.S = 'a'"}}}
         intermediates: [{id: AGE, dataset: OD, key: [S], filter: OD.ItemOID = 'I.AGE'}]
         output: {columns: [ID, S, A, B, C, X]}
     """
@@ -59,6 +59,6 @@ def test_an_item_counts_whether_it_is_named_or_picked_by_a_filter(tmp_path):
     assert found == {
         "item I.AGE": [["A"], ["X"]],
         "item I.B1": [["B"], []],
-        "item I.B2": [["B"], []],
+        "item I.B2": [["B", "C"], []],
         "Value": [["C"], []],
     }

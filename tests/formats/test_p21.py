@@ -206,7 +206,7 @@ def test_every_derivation_is_where_metacore_looks(file, tmp_path):
 
 
 def test_inferred_origins_are_given_only_if_the_settings_accept_them(tmp_path):
-    write(tmp_path / "adsl.yaml", SPEC)
+    write(tmp_path / "adsl.yaml", SPEC.replace("DM", "SRC"))
     write(tmp_path / "project.yaml", 'yamaa: "1.0"\ntype: project\nadam: {specs: [adsl.yaml]}\n')
 
     def origins():
@@ -216,6 +216,8 @@ def test_inferred_origins_are_given_only_if_the_settings_accept_them(tmp_path):
     assert origins() == [(None, None, "MT.ADSL.AGE"), (None, None, "MT.ADSL.OLDFL")]
     write(tmp_path / "yamaa-docs.yaml", "origins: inferred\n")
     assert origins() == [("Predecessor", "DM.AGE", None), ("Derived", None, "MT.ADSL.OLDFL")]
+    (comment,) = tables(*export(tmp_path, "project.yaml"))["Comments"]
+    assert "SRC: the input DM." in comment["Description"]
 
 
 def test_derived_value_level_with_a_constant_and_an_awkward_code(tmp_path):

@@ -4,16 +4,25 @@ Readers such as metacore find sheets and columns by pattern, so nothing may be a
 """
 
 import re
+from pathlib import PurePosixPath
 from typing import Any
 
 from yamaa_docs.book.codelists import term_text, terminology
 from yamaa_docs.book.sheet import WHOLE, Column, Role, Sheet
 from yamaa_docs.book.value_level import ValueLevel
 from yamaa_docs.prose.glossary import glossary
-from yamaa_docs.prose.origins import ASSIGNED, COLLECTED, DERIVED, PREDECESSOR, inferred_origins
+from yamaa_docs.prose.origins import (
+    ASSIGNED,
+    COLLECTED,
+    PREDECESSOR,
+    inferred_origins,
+    one_origin,
+)
 from yamaa_docs.prose.phrase import plain, printable
 from yamaa_docs.prose.voice import Prose
 from yamaa_docs.simplify import terms as t
+from yamaa_docs.simplify.knowledge import results_of
+from yamaa_docs.spec.lineage import Lineage, Node
 from yamaa_docs.spec.model import DATA_TYPES, Data, Dataset, Template
 from yamaa_docs.spec.model import Column as Variable
 from yamaa_docs.spec.project import Project
@@ -60,8 +69,10 @@ _INHERITED = (
 LONGEST_TEXT = 30_000
 
 
-def p21_sheets(model: str, datasets: list[Prose], project: Project | None) -> list[Sheet]:
-    specification = _Specification(model, project)
+def p21_sheets(
+    model: str, datasets: list[Prose], project: Project | None, lineage: Lineage
+) -> list[Sheet]:
+    specification = _Specification(model, project, _dataset_names(lineage.feeds))
     for prose in datasets:
         specification.add_dataset(prose)
     return specification.finished()
@@ -74,8 +85,10 @@ def _empty_sheet(name: str, headers: list[str]) -> Sheet:
 
 
 class _Specification:
-    def __init__(self, model: str, project: Project | None) -> None:
-        self.model = model
+    def __init__(
+        self, model: str, project: Project | None, inputs: dict[tuple[str, str], str]
+    ) -> None:
+        self.model, self.inputs = model, inputs
         self.project = project
         self.section = project.section(model) if project else {}
         self.codelists: dict[str, Data] = {}
@@ -114,6 +127,8 @@ class _Specification:
         dataset = prose.dataset
         given, standard = dataset.submission, self.standard(dataset.submission.get("standard"))
         self.codelists |= dataset.codelists
+        named = ((name, self.inputs[dataset.domain, name]) for name in dataset.inputs)
+        aliases = {name: real for name, real in named if name != real}
         self.add(
             "Datasets",
             {
@@ -128,7 +143,7 @@ class _Specification:
                 "Repeating": _YES_NO[given.get("repeating")],
                 "Reference Data": _YES_NO[given.get("reference_data")],
                 "Comment": self.comment(
-                    dataset.domain, given.get("comment"), plain(glossary(prose))
+                    dataset.domain, given.get("comment"), plain(glossary(prose, aliases))
                 ),
             },
         )
@@ -165,14 +180,14 @@ class _Specification:
         """
         dataset, term = prose.dataset, prose.term(column.name, among)
         inferred = [] if given.get("origins") else inferred_origins(column.name, prose)
-        origin, *further = given.get("origins") or [self.accepted(inferred, term)]
+        origin, *further = given.get("origins") or [self.accepted(inferred, term, dataset.domain)]
         kind, generated = origin.get("type"), plain(prose.rule(column.name, among, True).words)
         assigned = ""
         if isinstance(term, t.Const) and term.value is not None:
             generated = f"Set to {generated}"
             assigned = term_text(term.value) if kind in (None, ASSIGNED) else ""
         predecessor = origin.get("description") if kind == PREDECESSOR else ""
-        is_copy = isinstance(term, t.Const) or _copied_field(term) is not None
+        is_copy = isinstance(term, t.Const) or _is_copy(term)
         is_comment = bool(assigned) or (kind == ASSIGNED and is_copy)
         has_method = "method" in given or not (is_copy and (predecessor or kind == ASSIGNED))
         notes = [
@@ -198,16 +213,18 @@ class _Specification:
             "Developer Notes": self.fitted(f"{identity}.NOTES", "\n".join(filter(None, notes))),
         }
 
-    def accepted(self, inferred: list[str], term: t.Term) -> Data:
-        """The inferred origin, if the settings accept those and there is just one to give."""
-        if not (self.project and self.project.settings.origins == "inferred" and inferred):
+    def accepted(self, inferred: list[str], term: t.Term, domain: str) -> Data:
+        """The inferred origin, if the settings accept those. Who collected a value is not known."""
+        kind = one_origin(inferred)
+        if not (kind and self.project and self.project.settings.origins == "inferred"):
             return {}
-        field = _copied_field(term)
-        if inferred == [PREDECESSOR] and field:
-            return {"type": PREDECESSOR, "description": f"{field.record.source}.{field.name}"}
-        if isinstance(term, t.Const) or inferred == [COLLECTED]:
-            return {"type": ASSIGNED if isinstance(term, t.Const) else COLLECTED}
-        return {} if COLLECTED in inferred and DERIVED not in inferred else {"type": DERIVED}
+        if kind != PREDECESSOR:
+            return {"type": kind} | ({} if kind == COLLECTED else {"source": "Sponsor"})
+        names = (
+            f"{self.inputs.get((domain, f.record.source), f.record.source)}.{f.name}"
+            for f in _copied_fields(term)
+        )
+        return {"type": kind, "description": ", ".join(dict.fromkeys(names))}
 
     def method(self, identity: str, authored: Any, generated: str) -> str:
         given: Data = {"description": authored} if isinstance(authored, str) else authored or {}
@@ -297,9 +314,26 @@ def _mandatory(column: Variable, given: Data, dataset: Dataset) -> bool | None:
     return given["core"] == "Req" if "core" in given and dataset.model != "ADaM" else None
 
 
-def _copied_field(term: t.Term) -> t.Field | None:
+def _is_copy(term: t.Term) -> bool:
     value = term.value if isinstance(term, t.Picked) and term.absent is t.MISSING else term
-    return value if isinstance(value, t.Field) else None
+    return isinstance(value, t.Field)
+
+
+def _copied_fields(term: t.Term) -> list[t.Field]:
+    parts = (term.term,) if isinstance(term, t.Convert) else results_of(term) or ()
+    return [term] if isinstance(term, t.Field) else [f for p in parts for f in _copied_fields(p)]
+
+
+def _dataset_names(feeds: dict[tuple[str, str], Node]) -> dict[tuple[str, str], str]:
+    """The dataset that each input is: its maker, or else its file's name if that can be one's."""
+    stems = {
+        key: feed.dataset if not feed.raw else PurePosixPath(feed.dataset).stem.upper()
+        for key, feed in feeds.items()
+    }
+    return {
+        key: stem if not feeds[key].raw or re.fullmatch(r"[A-Z]\w{1,7}", stem) else key[1]
+        for key, stem in stems.items()
+    }
 
 
 def _quoted(value: str) -> str:

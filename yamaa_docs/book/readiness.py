@@ -5,7 +5,7 @@ from collections.abc import Iterable, Iterator
 from enum import Enum
 from typing import NamedTuple
 
-from yamaa_docs.prose.origins import inferred_origins
+from yamaa_docs.prose.origins import COLLECTED, inferred_origins, one_origin
 from yamaa_docs.prose.voice import Prose
 from yamaa_docs.simplify import terms as t
 from yamaa_docs.simplify.knowledge import ARITHMETIC, results_of
@@ -84,12 +84,15 @@ def readiness(prose: Prose, accepts_inferred: bool = False) -> Readiness:
             faults.append(f"length over {LONGEST_TEXT}")
         found += [(Need.TRANSPORT, name, "; ".join(faults))] if faults else []
         has_origin = _is_declared(column, "origins")
-        is_inferred = not has_origin and bool(inferred_origins(name, prose))
+        inferred = None if has_origin else one_origin(inferred_origins(name, prose))
+        found += [(Need.ORIGIN, name, "collected by whom")] * (
+            accepts_inferred and inferred == COLLECTED
+        )
         is_plain = given.get("data_type", "text") in ("text", "integer", "float")
         needs = {
             Need.LABEL: not column.label,
-            Need.ORIGIN: not (has_origin or is_inferred),
-            Need.INFERRED: is_inferred and not accepts_inferred,
+            Need.ORIGIN: not (has_origin or inferred),
+            Need.INFERRED: inferred and not accepts_inferred,
             Need.CODELIST: name in fixed and name not in coded,
             Need.LENGTH: column.type in ("str", "int", "float") and is_plain and not column.length,
             Need.CORE: "core" not in given,

@@ -76,7 +76,7 @@ def write_files(folder: Path, files: dict[str, bytes], outdated: Iterable[str] =
         if path.parent != folder and not os.listdir(path.parent):
             path.parent.rmdir()
     if not files:
-        click.echo("Nothing was written: no dataset here has a mapping spec.", err=True)
+        click.echo("Nothing was written.", err=True)
         return
     record_made(folder, {name: made[name] for name in made.keys() - gone} | hashes)
     what = folder / next(iter(files)) if len(files) == 1 else f"{len(files):,} files into {folder}"

@@ -6,7 +6,8 @@ from yamaa_docs.prose.voice import Prose
 from yamaa_docs.spec.subjects import Kind, Subject
 
 
-def glossary(prose: Prose) -> Phrase:
+def glossary(prose: Prose, aliases: dict[str, str] | None = None) -> Phrase:
+    """`aliases` give the dataset behind each input that has another name."""
     rules = [prose.rule(name, whole=True) for name in prose.dataset.output["columns"]]
     relied_on = {Convention.NAMES}.union(*(rule.conventions for rule in rules))
     texts, defined = [rule.words for rule in rules], dict[Subject, Phrase]()
@@ -16,7 +17,8 @@ def glossary(prose: Prose) -> Phrase:
                 defined[subject], conventions = _definition(subject, prose)
                 texts.append(defined[subject])
                 relied_on |= conventions
-    terms = bullets(filter(None, defined.values()))
+    inputs = (f"{name}: the input {real}." for name, real in (aliases or {}).items())
+    terms = bullets([*inputs, *filter(None, defined.values())])
     stated = (
         say(one.value[0], ": ", prose.habits.text_of(one)) for one in Convention if one in relied_on
     )

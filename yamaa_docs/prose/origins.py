@@ -20,6 +20,11 @@ def inferred_origins(name: str, prose: Prose) -> list[str]:
     return [] if UNCERTAIN in found else found
 
 
+def one_origin(inferred: list[str]) -> str | None:
+    """What can stand for the whole variable: a mix is derived only if part of it is."""
+    return inferred[0] if len(inferred) == 1 else DERIVED if DERIVED in inferred else None
+
+
 def _origins(placed: Placed, prose: Prose) -> list[str]:
     dataset, written = prose.dataset, placed.derivation["value"]
     node, is_adam = expression(written), dataset.model == "ADaM"

@@ -51,6 +51,8 @@ def _uses(
         match term:
             case t.Field(record, "Value" | "ItemOID"):
                 yield record.source, known.get(record, [])
+            case t.Apply("OR", parts):
+                yield from ((record.source, items) for record, items in _fixed(*parts))
             case t.Picked(search) | t.Summary(t.Search() as search) | (t.Search() as search):
                 known = known | {one: [] for one in search.records} | dict(_fixed(search))
             case t.Case(branches, otherwise):

@@ -19,7 +19,7 @@ def findables_of(document: Document, prefix: str, is_alone: bool) -> Iterator[Fi
     for name, column in dataset.columns.items():
         holders = (column.submission, *column.submission.get("value_level", []))
         words = [_authored(one.get(field)) for one in holders for field in ("method", "comment")]
-        words += (one.get("codelist", "") for one in holders)
+        words += (one.get(field, "") for one in holders for field in ("codelist", "label"))
         if name not in dataset.working_columns:
             values = constants_of(prose.term(name)) or ()
             words += sorted(one.value for one in values if isinstance(one.value, str))

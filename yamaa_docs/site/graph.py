@@ -69,7 +69,7 @@ def dataset_map(lineage: Lineage, domains: list[str], address: Address) -> Marku
 
 
 def _with_like_ends_joined(boxes: list[Box], arrows: list[Arrow]) -> tuple[list[Box], list[Arrow]]:
-    """Many datasets that read the same and feed none share a box, or their lines would be a blot."""
+    """Many datasets that read the same and feed none share a box, or their lines would blot."""
     inputs, feeding = defaultdict[Hashable, set[Hashable]](set), {arrow.start for arrow in arrows}
     for start, end, _ in arrows:
         inputs[end].add(start)

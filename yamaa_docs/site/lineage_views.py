@@ -42,7 +42,13 @@ def listed(nodes: Iterable[Node], address: Address) -> Listed:
 
 def lineage_view(node: Node, lineage: Lineage, address: Address, notes: list[str]) -> LineageView:
     lists = _side(
-        node, lineage, lineage.sources, "Made from", "Depends on, as {}", "made from", "depends on"
+        node,
+        lineage,
+        lineage.sources,
+        "Made from",
+        "Depends on, as {}",
+        "can come from",
+        "depends on",
     )
     lists |= _side(
         node, lineage, lineage.uses, "Goes into", "Used as {} by", "goes into", "can affect"

@@ -9,6 +9,7 @@ from yamaa_docs.formats.xlsx.writer import Line, Tab, runs_of, tab_names, write_
 from yamaa_docs.prose.phrase import Exact, Name, Words, say
 from yamaa_docs.roundtrip.marking import mark_of
 from yamaa_docs.roundtrip.marks import CONTENTS, COVER, LEGEND, Mark
+from yamaa_docs.spec.lineage import Lineage
 from yamaa_docs.spec.project import read_project
 
 LONGEST_HEADING, LONGEST_SUMMARY = 60, 150
@@ -53,10 +54,13 @@ def p21_files(book: Book) -> dict[str, bytes]:
     if not book.is_deliverable:
         return {}
     name, through, files = book.unit.name, book.documents[-1].entry.project, {}
-    project = read_project(through) if through else None
+    project, lineage = read_project(through) if through else None, Lineage(book.loaded)
     for model in dict.fromkeys(document.dataset.model for document in book.documents):
         datasets = [d.prose for d in book.documents if d.dataset.model == model]
-        tabs = [_tab(s.name, s, is_reviewed=False) for s in p21_sheets(model, datasets, project)]
+        tabs = [
+            _tab(s.name, s, is_reviewed=False)
+            for s in p21_sheets(model, datasets, project, lineage)
+        ]
         files[p21_file(name, model)] = write_workbook(tabs, f"{name} {model} specification", "")
     return files
 
