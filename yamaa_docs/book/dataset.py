@@ -43,10 +43,9 @@ def _dataset_sheet(prose: Prose) -> Sheet:
     dataset, output = prose.dataset, prose.dataset.output
     add_item(sheet, "name", "Name", dataset.domain, facts=dataset.domain)
     metadata = list(prose.dataset_metadata())
-    metadata.insert(bool(dataset.label), ("Model", (dataset.model,)))
+    metadata.insert(bool(dataset.label), ("model", "Model", (dataset.model,)))
     given = dataset.submission | {"model": dataset.model}
-    for title, words in metadata:
-        name = title.lower().replace(" ", "_")
+    for name, title, words in metadata:
         facts = given.get(name, [given, dataset.fields.get("metadata")])
         add_item(sheet, name, title, words, Subject(Kind.FIELD, "submission"), facts)
     file = {k: v for k, v in output.items() if k not in ("columns", "order_by", "decimals")}

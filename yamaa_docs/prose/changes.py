@@ -274,8 +274,8 @@ def _dataset(aspect: str, prose: Prose) -> Phrase:
     if aspect in states:
         return say(states[aspect]())
     if aspect.startswith("submission."):
-        title = aspect.removeprefix("submission.").replace("_", " ").capitalize()
-        return dict(prose.dataset_metadata()).get(title, ())
+        found = {f"submission.{name}": words for name, _, words in prose.dataset_metadata()}
+        return found.get(aspect, ())
     given = dataset.fields.get(aspect, "")
     return say(given if isinstance(given, str) else as_written(given))
 

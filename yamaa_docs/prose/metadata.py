@@ -80,13 +80,18 @@ def variable_metadata(submission: Data, w: Wording) -> VariableMetadata:
     return words
 
 
-def dataset_metadata(w: Wording) -> list[tuple[str, Phrase]]:
+def dataset_metadata(w: Wording) -> list[tuple[str, str, Phrase]]:
+    """Each with its field's name and its title."""
     fields = Fields(w.dataset.submission)
-    rows = [(title, say(text)) for title, text in _simple(fields, _SIMPLE_DATASET_FIELDS)]
-    rows.append(("Comment", comment(fields, w)))
-    rows.append(("Annotations", stacked(annotations(w.dataset.fields))))
-    rows += (("Other metadata", w.unworded(written)) for written in fields.unread())
-    return [(title, words) for title, words in rows if words]
+    rows = [
+        (name, title, say(text))
+        for name, title in _SIMPLE_DATASET_FIELDS.items()
+        for _, text in _simple(fields, {name: title})
+    ]
+    rows.append(("comment", "Comment", comment(fields, w)))
+    rows.append(("annotations", "Annotations", stacked(annotations(w.dataset.fields))))
+    rows += (("other_metadata", "Other metadata", w.unworded(one)) for one in fields.unread())
+    return [row for row in rows if row[2]]
 
 
 def unknown_fields(subject: Subject, w: Wording) -> list[Phrase]:

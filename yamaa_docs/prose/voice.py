@@ -103,8 +103,8 @@ class Prose:
         found: metadata.VariableMetadata = self._worded(_metadata, name, entry).said
         return found
 
-    def dataset_metadata(self) -> list[tuple[str, Phrase]]:
-        found: list[tuple[str, Phrase]] = self._worded(metadata.dataset_metadata).said
+    def dataset_metadata(self) -> list[tuple[str, str, Phrase]]:
+        found: list[tuple[str, str, Phrase]] = self._worded(metadata.dataset_metadata).said
         return found
 
     def also_set(self) -> list[tuple[Subject, Phrase]]:
