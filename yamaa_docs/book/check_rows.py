@@ -3,11 +3,11 @@
 from collections.abc import Iterator
 from typing import Any
 
+from yamaa_docs.book.construction import WHOLES
 from yamaa_docs.book.sheet import Column, Role, Sheet, values
 from yamaa_docs.prose.checks import SEVERITIES
 from yamaa_docs.prose.phrase import Name, joined
 from yamaa_docs.prose.voice import Prose
-from yamaa_docs.spec.analysis.names import ORDER
 from yamaa_docs.spec.analysis.reads import OF_CHECKS
 from yamaa_docs.spec.definition import digest_of
 from yamaa_docs.spec.model import Dataset, Operation, operation
@@ -46,7 +46,7 @@ def checks_sheet(prose: Prose) -> Sheet:
 def _named(name: str, dataset: Dataset) -> Name | str:
     if name in dataset.columns:
         return Name(name, Subject(Kind.VARIABLE, name))
-    return "the sort order" if name == ORDER else "the choice of records"
+    return WHOLES[name]
 
 
 def check_keys(dataset: Dataset) -> Iterator[str]:

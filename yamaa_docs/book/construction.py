@@ -4,11 +4,13 @@ from yamaa_docs.book.sheet import Column, Placement, Role, Sheet
 from yamaa_docs.prose.lookups import LOOKUP_PARTS, LookupWords
 from yamaa_docs.prose.phrase import Name, Phrase, joined, say
 from yamaa_docs.prose.voice import Prose
+from yamaa_docs.spec.analysis.names import ORDER, RECORDS
 from yamaa_docs.spec.analysis.reads import OF_CHECKS, OF_ORDER, OF_RECORDS
 from yamaa_docs.spec.subjects import Kind, Subject
 
 # More variables than this, side by side, cannot be read on a page or in print.
 MOST_VARIABLE_COLUMNS = 8
+WHOLES = {RECORDS: "the choice of records", ORDER: "the sort order"}
 VARIABLES_SET = Column("all", "Variables set", Role.TEXT)
 
 
@@ -43,7 +45,7 @@ def row_construction_sheet(prose: Prose) -> Sheet:
 
 
 def used_by(subject: Subject, prose: Prose) -> Phrase:
-    whole = {OF_RECORDS: "the choice of records", OF_ORDER: "the sort order", OF_CHECKS: "Checks"}
+    whole = {OF_RECORDS: WHOLES[RECORDS], OF_ORDER: WHOLES[ORDER], OF_CHECKS: "Checks"}
     users = prose.reads.users[subject]
     return joined((whole.get(user) or Name(user.name, user) for user in users), ", ")
 

@@ -10,7 +10,7 @@ from yamaa_docs.prose.voice import Prose
 from yamaa_docs.simplify import terms as t
 from yamaa_docs.simplify.knowledge import ARITHMETIC, results_of
 from yamaa_docs.spec.lineage import Lineage, Node
-from yamaa_docs.spec.model import Column
+from yamaa_docs.spec.model import DATA_TYPES, Column
 from yamaa_docs.spec.project import Project
 
 LONGEST_NAME, LONGEST_LABEL, LONGEST_TEXT = 8, 40, 200
@@ -88,7 +88,7 @@ def readiness(prose: Prose, accepts_inferred: bool = False) -> Readiness:
         found += [(Need.ORIGIN, name, "collected by whom")] * (
             accepts_inferred and inferred == COLLECTED
         )
-        is_plain = given.get("data_type", "text") in ("text", "integer", "float")
+        is_plain = given.get("data_type", "text") in DATA_TYPES.values()
         needs = {
             Need.LABEL: not column.label,
             Need.ORIGIN: not (has_origin or inferred),

@@ -6,6 +6,7 @@ from typing import NamedTuple
 
 from yamaa_docs.book.sheet import Column, Role, Sheet, values
 from yamaa_docs.book.variables import NAME, OTHER
+from yamaa_docs.prose.habits import TOPICS
 from yamaa_docs.prose.metadata import where_clause
 from yamaa_docs.prose.phrase import Name, joined, stacked
 from yamaa_docs.prose.voice import Prose
@@ -14,8 +15,6 @@ from yamaa_docs.simplify.knowledge import constants_of
 from yamaa_docs.spec.copies import copied
 from yamaa_docs.spec.model import Data, Template
 from yamaa_docs.spec.subjects import Kind, Subject
-
-_TOPICS = ("PARAMCD", "TESTCD", "QNAM", "TSPARMCD")
 
 
 class Entry(NamedTuple):
@@ -34,7 +33,7 @@ class ValueLevel:
     def __init__(self, prose: Prose) -> None:
         self.prose, self.dataset = prose, prose.dataset
         self._possible: dict[str, dict[Template, set[object] | None]] = {}
-        topics = (name for name in self.dataset.output["columns"] if name.endswith(_TOPICS))
+        topics = (name for name in self.dataset.output["columns"] if name.endswith(TOPICS))
         self.topic = next((name for name in topics if len(self._parameters(name)) > 1), "")
         self.parameters = self._parameters(self.topic) if self.topic else {}
 

@@ -13,8 +13,10 @@ from yamaa_docs.simplify.terms import Term
 
 LONGEST_RECODE_IN_PLACE = 12
 MOST_VALUES_IN_A_LABEL = 4
+# The endings of the variable that names a parameter, test or qualifier.
+TOPICS = ("PARAMCD", "TESTCD", "QNAM", "TSPARMCD")
 # The variables by which a reader tells kinds of record apart, most telling first.
-_TOPICS = ("PARAMCD", "TESTCD", "QNAM", "TSPARMCD", "DTYPE", "DECOD")
+_TELLING = (*TOPICS, "DTYPE", "DECOD")
 
 type Table = tuple[tuple[str, t.Const], ...]
 type Label = list[tuple[str, list[t.Const]]]
@@ -142,7 +144,7 @@ class Habits:
         """For each text variable that some template fixes, its possible values in each."""
 
         def rank(name: str) -> int:
-            return next((i for i, end in enumerate(_TOPICS) if name.endswith(end)), len(_TOPICS))
+            return next((i for i, end in enumerate(_TELLING) if name.endswith(end)), len(_TELLING))
 
         texts = (column.name for column in self.dataset.output_columns if column.type == "str")
         simple, templates = self.simplified.simple, self.dataset.templates

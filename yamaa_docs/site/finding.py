@@ -9,6 +9,7 @@ from yamaa_docs.options import Options
 from yamaa_docs.simplify.knowledge import constants_of
 from yamaa_docs.site.links import Links
 from yamaa_docs.site.page import Findable, Page
+from yamaa_docs.spec.analysis.names import ORDER, RECORDS
 from yamaa_docs.spec.model import Data
 from yamaa_docs.spec.subjects import Kind, Subject
 
@@ -28,7 +29,7 @@ def findables_of(document: Document, prefix: str, is_alone: bool) -> Iterator[Fi
     if is_alone:
         yield from (of_codelist(one, domain, prefix) for one in dataset.codelists.values())
         for given, fields in prose.reads.fields_read.items():
-            names = _once(f"{given}.{field}" for field in sorted(fields) if field[0] not in "*#")
+            names = _once(f"{given}.{field}" for field in sorted(fields - {RECORDS, ORDER}))
             yield Findable(
                 domain, given, "Input", names, anchor(Subject(Kind.INPUT, given), prefix)
             )
