@@ -56,11 +56,10 @@ def phrase_html(phrase: Phrase, prefix: str = "", defined: Container[Subject] = 
         elif isinstance(part, Exact):
             parts.append(f"<samp>{escape(part.text)}</samp>")
         else:
-            tag = "ol" if part.numbered else "ul"
             items = "".join(
                 [f"<li>{phrase_html(item, prefix, defined)}</li>" for item in part.items]
             )
-            parts.append(f"<{tag}>{items}</{tag}>")
+            parts.append(f"<ul>{items}</ul>")
         is_after_list = isinstance(part, Items)
     return "".join(parts)
 

@@ -339,8 +339,8 @@ def _differing_templates(change: Change, *sides: Prose) -> tuple[Phrase, Phrase]
 def _differing_items(old: Phrase, new: Phrase) -> tuple[Phrase, Phrase]:
     """Of a rule with one list, such as a recode, only the items that changed."""
     lists = [[part for part in words if isinstance(part, Items)] for words in (old, new)]
-    # The items of a numbered list mean nothing without those before them.
-    if any(len(found) != 1 or found[0].numbered for found in lists):
+    # The items of a ladder mean nothing without those before them.
+    if any(len(found) != 1 or found[0].is_ladder for found in lists):
         return old, new
     common = set(lists[0][0].items) & set(lists[1][0].items)
     if len(common) < 3:

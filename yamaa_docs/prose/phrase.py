@@ -31,7 +31,8 @@ class Items:
     """A list, one item to a line. Whatever follows it starts a new line."""
 
     items: tuple["Phrase", ...]
-    numbered: bool = False
+    # Each item of a ladder applies only where those before it do not.
+    is_ladder: bool = False
 
 
 type Inline = str | Name | Exact
@@ -110,8 +111,8 @@ def one_of(words: Iterable[Words]) -> Phrase:
     return joined(words, ", ", " or ")
 
 
-def bullets(words: Iterable[Words], numbered: bool = False) -> Items:
-    return Items(tuple(map(say, words)), numbered)
+def bullets(words: Iterable[Words], is_ladder: bool = False) -> Items:
+    return Items(tuple(map(say, words)), is_ladder)
 
 
 def headed(heading: Words, words: Phrase) -> Phrase:
@@ -187,8 +188,8 @@ def _lines(phrase: Phrase, depth: int, marker: str) -> Iterator[Line]:
         elif opening := part.lstrip(" ,"):
             line.parts.append(opening)
         if isinstance(part, Items):
-            for index, item in enumerate(part.items, 1):
-                yield from _lines(item, depth + 1, f"{index}." if part.numbered else "•")
+            for item in part.items:
+                yield from _lines(item, depth + 1, "•")
     yield line
 
 

@@ -117,7 +117,7 @@ class Wording:
             parts = list(phrase)
             for index, part in enumerate(parts):
                 if isinstance(part, Items):
-                    parts[index] = Items(tuple(map(lettered, part.items)), part.numbered)
+                    parts[index] = Items(tuple(map(lettered, part.items)), part.is_ladder)
                 elif isinstance(part, _Letter) and part.step:
                     if part.step not in letters:
                         letters[part.step] = next(names)

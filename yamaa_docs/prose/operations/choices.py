@@ -72,7 +72,7 @@ def _ladder(tested: list[tuple[Phrase, Said]], otherwise: Said) -> Phrase:
         )
         for index, (test, result) in enumerate(tested)
     ]
-    return (bullets([*items, _leading_to("Otherwise", otherwise)]),)
+    return (bullets([*items, _leading_to("Otherwise", otherwise)], is_ladder=True),)
 
 
 def _leading_to(heading: Words, result: Said) -> Phrase:
