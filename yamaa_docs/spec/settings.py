@@ -12,11 +12,26 @@ from yamaa_docs.support.problems import InputError
 SETTINGS_FILE = "yamaa-docs.yaml"
 
 
+class Template(msgspec.Struct, frozen=True, forbid_unknown_fields=True):
+    """The sponsor's workbook. `columns` gives our column for each of their headers."""
+
+    file: str
+    sheet: str
+    columns: dict[str, str]
+
+
 class Settings(msgspec.Struct, frozen=True):
     """`name` serves where the project declares no study."""
 
     name: str | int = ""
+    title: str = ""
+    sponsor: str = ""
+    author: str = ""
+    notice: str = ""
+    logo: str = ""
+    roles: tuple[str, ...] = ()
     origins: Literal["declared", "inferred"] = "declared"
+    template: Template | None = None
 
 
 def read_settings(project: Path) -> Settings:

@@ -1,4 +1,4 @@
-"""The command line. Each command imports only what it needs, when it runs."""
+"""What every command shares: its options, its paths, and how it ends."""
 
 import atexit
 import dataclasses
@@ -14,7 +14,6 @@ from typing import Any
 import click
 
 from yamaa_docs import __version__
-from yamaa_docs.formats.table import FORMATS
 from yamaa_docs.options import LEAST, Options
 from yamaa_docs.support.files import is_clutter
 from yamaa_docs.support.machine import MachineError, in_words
@@ -52,12 +51,12 @@ class _Place(click.Path):
         return super().convert(os.path.expanduser(value), param, ctx)
 
 
-_FOLDER = _Place(file_okay=False, path_type=Path)
-_FILE = _Place(dir_okay=False, path_type=Path)
-_paths = click.argument("paths", nargs=-1, required=True, metavar="PATH...")
+FOLDER = _Place(file_okay=False, path_type=Path)
+FILE = _Place(dir_okay=False, path_type=Path)
+several_paths = click.argument("paths", nargs=-1, required=True, metavar="PATH...")
 
 
-def _expanded(paths: Iterable[str | Path]) -> list[str]:
+def expanded(paths: Iterable[str | Path]) -> list[str]:
     """Windows' shells leave wildcards to the program too. A name that exists is taken as it is."""
     found = []
     for path in map(os.path.expanduser, paths):
@@ -91,7 +90,7 @@ def option_flags(command: Command) -> Command:
 
 
 def options_of(paths: tuple[str, ...], flags: dict[str, Any]) -> Options:
-    return Options(Path.cwd().resolve(), tuple(_expanded(paths)), **flags)
+    return Options(Path.cwd().resolve(), tuple(expanded(paths)), **flags)
 
 
 def finish(work: Callable[[], list[Problem]]) -> None:
@@ -129,115 +128,3 @@ def main() -> None:
     for stream in (sys.stdout, sys.stderr):
         if hasattr(stream, "reconfigure"):
             stream.reconfigure(encoding="utf-8", errors="backslashreplace")
-
-
-@main.command()
-@_paths
-@click.option("--out", type=_FOLDER, default="site", show_default=True, help="The site's folder.")
-@click.option("--offline", is_flag=True, help="Make a site that works when opened from disk.")
-@option_flags
-def build(paths: tuple[str, ...], out: Path, offline: bool, **flags: Any) -> None:
-    """Build a whole site, with no mkdocs.yml."""
-    from yamaa_docs.commands.build import build
-
-    finish(lambda: build(options_of(paths, flags | {"directory_urls": not offline}), out))
-
-
-@main.command()
-@_paths
-@click.option("--format", "form", type=click.Choice(list(FORMATS), False), required=True)
-@click.option(
-    "--out", type=_FOLDER, help="The folder to write to. [default: export; json is printed]"
-)
-@option_flags
-def export(paths: tuple[str, ...], form: str, out: Path | None, **flags: Any) -> None:
-    """Write review workbooks, Pinnacle 21 specs, Markdown or JSON."""
-    from yamaa_docs.commands.export import export
-
-    finish(lambda: export(options_of(paths, flags), FORMATS[form], out))
-
-
-@main.command()
-@_paths
-@click.option("--approved", is_flag=True, help="Fail unless every mapping spec is approved.")
-@option_flags
-def check(paths: tuple[str, ...], approved: bool, **flags: Any) -> None:
-    """List problems and missing metadata. Writes nothing."""
-    from yamaa_docs.commands.check import check
-
-    finish(lambda: check(options_of(paths, flags | {"cache": False}), approved))
-
-
-@main.command()
-@_paths
-@click.option("--from", "before", required=True, metavar="REV", help="The earlier revision.")
-@click.option(
-    "--to", "after", metavar="REV", help="The later revision. [default: the working copy]"
-)
-@click.option(
-    "--format", "form", type=click.Choice(["md", "xlsx"], False), default="md", show_default=True
-)
-@click.option(
-    "--out", type=_FOLDER, help="The folder to write to. [default: export; md is printed]"
-)
-@option_flags
-def diff(
-    paths: tuple[str, ...],
-    before: str,
-    after: str | None,
-    form: str,
-    out: Path | None,
-    **flags: Any,
-) -> None:
-    """Report what changed in meaning between two revisions."""
-    from yamaa_docs.commands.diff import diff
-
-    finish(lambda: diff(options_of(paths, flags), before, after, form, out))
-
-
-@main.command()
-@click.argument("path")
-@click.option("--reviewer", metavar="NAME", help="Who decided.")
-@click.option("--decision", type=click.Choice(["approve", "reject"], False))
-@click.option("--comment", default="", metavar="TEXT")
-@click.option(
-    "--from", "review", type=_FILE, help="A review saved from the site, or its Discussion's text."
-)
-@option_flags
-def sign(
-    path: str,
-    reviewer: str | None,
-    decision: str | None,
-    comment: str,
-    review: Path | None,
-    **flags: Any,
-) -> None:
-    """Record a decision on a mapping spec, beside the spec."""
-    from yamaa_docs.commands.sign import record_review, sign
-
-    options = options_of((path,), flags)
-    if len(options.sources) > 1:
-        raise click.UsageError(f"{path} matches several paths. Sign one at a time.")
-    if review and not (reviewer or decision or comment):
-        finish(lambda: record_review(options, review))
-    elif reviewer and reviewer.strip() and decision and not review:
-        finish(lambda: sign(options, reviewer, decision, comment))
-    else:
-        raise click.UsageError("Give either --reviewer and --decision, or --from alone.")
-
-
-@main.command()
-@click.argument("workbooks", nargs=-1, required=True, type=_FILE, metavar="WORKBOOK...")
-@click.option(
-    "--source",
-    "sources",
-    multiple=True,
-    metavar="PATH",
-    help="Where the specs are, if they have moved.",
-)
-@option_flags
-def comments(workbooks: tuple[Path, ...], sources: tuple[str, ...], **flags: Any) -> None:
-    """List the comments in returned workbooks, with the file and line to edit."""
-    from yamaa_docs.commands.comments import comments
-
-    finish(lambda: comments(options_of(sources, flags), tuple(map(Path, _expanded(workbooks)))))
