@@ -11,7 +11,8 @@ from yamaa_docs.spec.load import Loaded
 from yamaa_docs.spec.model import Data
 from yamaa_docs.support.problems import InputError, Problem
 
-MOST_ROWS = 100
+# A page chooses the rows to show from among these.
+MOST_READ = 20_000
 
 
 @dataclass(eq=False)
@@ -85,7 +86,7 @@ class Samples:
         is_readable = suffix == ".csv" or (suffix in TABLE_SUFFIXES and (fields or owner))
         try:
             if is_readable:
-                sample.table = read_table(path, MOST_ROWS, fields, declared)
+                sample.table = read_table(path, MOST_READ, fields, declared)
             else:
                 sample.note = "This file is not shown as a table."
         except InputError as error:

@@ -24,12 +24,16 @@ type Cells = list[str | None]
 
 @dataclass
 class Table:
-    """`rows` are the first of `total`. A table that is not `complete` may have further columns."""
+    """`rows` are the first of `total`. A table that is not `complete` may have further columns.
+
+    `numbers` are the rows' as the engine counts them, which includes any that are empty.
+    """
 
     columns: list[str]
     rows: list[Cells] = field(default_factory=list)
     total: int = 0
     complete: bool = True
+    numbers: list[int] = field(default_factory=list)
 
 
 def read_table(path: Path, most: int | None, fields: list[str], declared: Data) -> Table:
@@ -47,7 +51,7 @@ def read_table(path: Path, most: int | None, fields: list[str], declared: Data) 
         raise InputError(path, f"the file cannot be read: {said}.") from refusal
     used = [i for i in range(len(table.columns)) if any(row[i] for row in table.rows)]
     rows = [[row[i] for i in used] for row in table.rows]
-    return Table([table.columns[i] for i in used], rows, table.total)
+    return Table([table.columns[i] for i in used], rows, table.total, True, table.numbers)
 
 
 def _read_csv(path: Path, most: int | None) -> Table:
@@ -55,14 +59,15 @@ def _read_csv(path: Path, most: int | None) -> Table:
     try:
         with path.open(encoding="utf-8-sig", newline="") as file:
             records = _records(csv.reader(file))
-            header = next(records, [])
+            start, header = next(records, (0, []))
             if len(header) == 1 and {";", "\t", "|"} & set(header[0]):
                 raise InputError(
                     path,
                     "the fields are not separated by commas, but by semicolons, "
                     "tabs or bars. Save the file as comma-separated CSV.",
                 )
-            rows = [[cell or None for cell in row] for row in islice(records, most)]
+            kept = dict(islice(records, most))
+            rows = [[cell or None for cell in row] for row in kept.values()]
             total = len(rows) + sum(1 for _ in records)
     except UnicodeDecodeError as error:
         raise InputError(path, NOT_UTF8) from error
@@ -76,12 +81,12 @@ def _read_csv(path: Path, most: int | None) -> Table:
             f"record {uneven} has {len(rows[uneven - 1])} fields, but the first line has "
             f"{len(header)}. The header must be the first line, and every record as wide.",
         )
-    return Table(header, rows, total)
+    return Table(header, rows, total, True, [number - start for number in kept])
 
 
-def _records(reader: Iterator[list[str]]) -> Iterator[list[str]]:
+def _records(reader: Iterator[list[str]]) -> Iterator[tuple[int, list[str]]]:
     """Without the empty lines and rows of commas that spreadsheets leave."""
-    return filter(any, reader)
+    return ((number, row) for number, row in enumerate(reader) if any(row))
 
 
 def _through_engine(
@@ -114,4 +119,5 @@ def _through_engine(
         shutil.copyfile(path, scratch / given["path"])
         (scratch / "preview.yaml").write_text(json.dumps(spec), "ascii")
         rows, total = engine.run_rows(scratch / "preview.yaml", path)
-    return Table(fields, [[row[name] for name in names] for row in rows], total, complete)
+    cells = [[row[name] for name in names] for row in rows]
+    return Table(fields, cells, total, complete, [row["N"] for row in rows])

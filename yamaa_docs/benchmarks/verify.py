@@ -4,7 +4,7 @@ import contextlib
 import math
 import shutil
 import sys
-from collections.abc import Iterator
+from collections.abc import Callable, Iterator
 from dataclasses import dataclass, field
 from decimal import Decimal, InvalidOperation
 from pathlib import Path
@@ -41,6 +41,19 @@ class Difference(NamedTuple):
     actual: str | None
 
 
+class Scratch(NamedTuple):
+    """A copy of a benchmark that has just been run, with each member's output."""
+
+    folder: Path
+    moved: Callable[[Path], Path]
+    members: list[Loaded]
+    outputs: list[engine.Output]
+
+
+# Is called for a benchmark that is reproduced, while its copy and its code can still be run.
+type Observer = Callable[[Scratch], None]
+
+
 @dataclass
 class Verification:
     outcome: str
@@ -53,7 +66,7 @@ class Verification:
 
 
 def load_and_verify(
-    benchmark: Benchmark, cache: Cache, run_project_code: bool
+    benchmark: Benchmark, cache: Cache, run_project_code: bool, observe: Observer | None = None
 ) -> tuple[list[Loaded], Verification]:
     """Every spec of a benchmark, in the order of its unit, and the outcome of running it."""
     others = [load(entry, cache) for entry in benchmark.others]
@@ -61,18 +74,23 @@ def load_and_verify(
     if not benchmark.expected_error:
         members = list(filter(None, map(load_unchecked, benchmark.entries)))
         if len(members) == len(benchmark.entries):
-            result = verify(benchmark, members, run_project_code)
+            result = verify(benchmark, members, run_project_code, observe)
             if result.outcome == REPRODUCED:
                 return [*others, *members], result
     members = [load(entry, cache) for entry in benchmark.entries]
-    return [*others, *members], verify(benchmark, members, run_project_code)
+    return [*others, *members], verify(benchmark, members, run_project_code, observe)
 
 
-def verify(benchmark: Benchmark, members: list[Loaded], run_project_code: bool) -> Verification:
+def verify(
+    benchmark: Benchmark,
+    members: list[Loaded],
+    run_project_code: bool,
+    observe: Observer | None = None,
+) -> Verification:
     """`members` are the benchmark's entries, in run order."""
     try:
         expected = benchmark.expected_refusal()
-        result = _verify(benchmark, members, run_project_code, expected)
+        result = _verify(benchmark, members, run_project_code, expected, observe)
         result.expected_refusal = expected
     except InputError as error:
         detail = f"{Path(error.problem.file).name}: {error.problem.message}"
@@ -86,7 +104,11 @@ def expected_file(benchmark: Benchmark, member: Loaded) -> Path | None:
 
 
 def _verify(
-    benchmark: Benchmark, members: list[Loaded], may_run_code: bool, expected: Data
+    benchmark: Benchmark,
+    members: list[Loaded],
+    may_run_code: bool,
+    expected: Data,
+    observe: Observer | None,
 ) -> Verification:
     issues = [issue for member in members for issue in member.issues]
     if issues and expected:
@@ -105,16 +127,17 @@ def _verify(
         return Verification(NOT_RUN, found_in_way.reason, problems=found_in_way.problems)
     with scratch_folder() as scratch:
         copy = scratch / benchmark.folder.name
-        with _importable(copy, benchmark.folder) if calls_code else contextlib.nullcontext():
-            result = _run(benchmark, members, copy, expected)
+        done = Scratch(copy, lambda path: copy / path.relative_to(benchmark.folder), members, [])
+        with importable(copy, benchmark.folder) if calls_code else contextlib.nullcontext():
+            result = _run(benchmark, done, expected)
+            if observe and result.outcome == REPRODUCED:
+                observe(done)
     result.ran_project_code = calls_code
     return result
 
 
-def _run(benchmark: Benchmark, members: list[Loaded], copy: Path, expected: Data) -> Verification:
-    def moved(path: Path) -> Path:
-        return copy / path.relative_to(benchmark.folder)
-
+def _run(benchmark: Benchmark, scratch: Scratch, expected: Data) -> Verification:
+    copy, moved, members, _ = scratch
     named = {resource.path for member in members for resource in member.resources}
     for entry in (member.entry for member in members) if benchmark.ignored else ():
         named.update(map(str, dependencies(entry.path, entry.project, from_disk)))
@@ -137,10 +160,11 @@ def _run(benchmark: Benchmark, members: list[Loaded], copy: Path, expected: Data
             if not _make_way(moved(written)):
                 detail = f"No file can be written at {written.name}. Choose another output path."
                 return _mismatch(member.entry.path, detail)
-        if issues := engine.run_and_save(entry.path, entry.project):
-            issues = [
-                i._replace(file=i.file.replace(str(copy), str(benchmark.folder))) for i in issues
-            ]
+        try:
+            scratch.outputs.append(engine.run_and_save(entry.path, entry.project))
+        except engine.RefusalError as refusal:
+            at, origin = str(copy), str(benchmark.folder)
+            issues = [i._replace(file=i.file.replace(at, origin)) for i in refusal.issues]
             return _judge_refusal(issues, expected) if expected else _failed(issues[0])
     if expected and benchmark.has_define:
         return Verification(NOT_RUN, "The dataset is built, but its define.xml is not made here.")
@@ -178,7 +202,7 @@ def _make_way(output: Path) -> bool:
 
 
 @contextlib.contextmanager
-def _importable(folder: Path, source: Path) -> Iterator[None]:
+def importable(folder: Path, source: Path) -> Iterator[None]:
     """Let the engine import from the copy of a benchmark, and forget that code afterwards."""
     saved = list(sys.path)
     sys.path[:0] = [str(folder), str(folder / "python")]

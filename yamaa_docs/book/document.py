@@ -9,6 +9,7 @@ from pathlib import Path
 from yamaa_docs.benchmarks.verify import REFUSED
 from yamaa_docs.book import revisions
 from yamaa_docs.book.dataset import add_item, definition_sheets
+from yamaa_docs.book.examples import examples_sheet
 from yamaa_docs.book.readiness import Readiness, readiness
 from yamaa_docs.book.sheet import Sheet
 from yamaa_docs.history.past import Past
@@ -27,6 +28,7 @@ from yamaa_docs.spec.paths import Whereabouts
 from yamaa_docs.spec.project import read_project
 from yamaa_docs.support.faults import Fault
 from yamaa_docs.support.problems import Problem, relative
+from yamaa_docs.trace.coverage import Case
 
 STOPPED = "Fault in yamaa-docs"
 
@@ -52,6 +54,7 @@ class Document:
     producers: "tuple[Document, ...]" = ()
     present: tuple[str, ...] = ()
     fault: Fault | None = None
+    cases: list[Case] = field(default_factory=list, repr=False)
 
     @functools.cached_property
     def loaded(self) -> Loaded:
@@ -189,4 +192,4 @@ def _history(d: Document) -> list[Sheet]:
 
 
 # What makes a dataset's sheets, in order. Every format but Pinnacle 21's draws them all.
-SHEETS: list[Callable[[Document], list[Sheet]]] = [_definition, _history]
+SHEETS: list[Callable[[Document], list[Sheet]]] = [_definition, examples_sheet, _history]

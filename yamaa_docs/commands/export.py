@@ -7,6 +7,7 @@ import click
 
 from yamaa_docs.book.books import Book
 from yamaa_docs.book.gathering import gather
+from yamaa_docs.book.trying import try_out
 from yamaa_docs.commands.output import DEFAULT_FOLDER, made_here, write_files
 from yamaa_docs.formats.table import Format
 from yamaa_docs.options import Options
@@ -38,7 +39,13 @@ def export(options: Options, form: Format, out: Path | None) -> list[Problem]:
 
 def _export(book: Book, form: Format) -> tuple[dict[str, bytes], list[Problem]]:
     book, unit = book.fresh().read(form.needs_history, as_whole=True), book.unit
-    problems, files = book.attempt(lambda sound: (sound.problems, form.draw(sound)))
+
+    def draw(sound: Book) -> tuple[list[Problem], dict[str, bytes]]:
+        if unit.benchmark and form.needs_history and sound.is_accepted:
+            try_out(sound)
+        return sound.problems, form.draw(sound)
+
+    problems, files = book.attempt(draw)
     if unit.is_study and not unit.whole and form.needs_whole:
         message = "part of this study is left out, so no workbook is written."
         problems.append(Problem(str(unit.path), None, message))

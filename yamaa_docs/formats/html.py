@@ -41,15 +41,22 @@ def _in_id(name: str) -> str:
     return quote(name, safe="", errors="replace").replace("%", "_")
 
 
-def phrase_html(phrase: Phrase, prefix: str = "", defined: Container[Subject] = ()) -> str:
-    """A name links to its definition if that is among `defined`."""
+def phrase_html(
+    phrase: Phrase,
+    prefix: str = "",
+    defined: Container[Subject] = (),
+    special: Callable[[Name], str | None] | None = None,
+) -> str:
+    """A name links to its definition if that is among `defined`, unless `special` draws it."""
     parts, is_after_list = [], False
     for part in phrase:
         if isinstance(part, str):
             text = part.lstrip(" ,") if is_after_list else part
             parts.append(("" if is_after_list else "<br>") if part == NEW_LINE else escape(text))
         elif isinstance(part, Name):
-            if part.subject and part.subject in defined:
+            if special and (drawn := special(part)):
+                parts.append(drawn)
+            elif part.subject and part.subject in defined:
                 parts.append(f'<a href="#{anchor(part.subject, prefix)}">{escape(part.text)}</a>')
             else:
                 parts.append(f"<b>{escape(part.text)}</b>")
@@ -57,7 +64,7 @@ def phrase_html(phrase: Phrase, prefix: str = "", defined: Container[Subject] = 
             parts.append(f"<samp>{escape(part.text)}</samp>")
         else:
             items = "".join(
-                [f"<li>{phrase_html(item, prefix, defined)}</li>" for item in part.items]
+                [f"<li>{phrase_html(item, prefix, defined, special)}</li>" for item in part.items]
             )
             parts.append(f"<ul>{items}</ul>")
         is_after_list = isinstance(part, Items)

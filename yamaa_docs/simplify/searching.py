@@ -13,8 +13,8 @@ from yamaa_docs.spec.model import SELF, Data, Lookup
 from yamaa_docs.spec.parser import Apply, Node, Ref, parse, reference
 
 _KEEP = {None: None, "first": "first", "last": "last"}
-_ODM_LEVELS = {"event": "StudyEventOID", "form": "FormOID", "item_group": "ItemGroupOID"}
-_ODM_OCCURRENCE = {
+ODM_LEVELS = {"event": "StudyEventOID", "form": "FormOID", "item_group": "ItemGroupOID"}
+ODM_OCCURRENCE = {
     *("StudyOID", "SubjectKey", "StudyEventOID", "StudyEventRepeatKey"),
     *("FormOID", "FormRepeatKey", "ItemGroupOID", "ItemGroupRepeatKey"),
 }
@@ -233,17 +233,17 @@ def odm(fields: Fields, at: At, reader: Reader) -> Term:
     tests: list[Term] = [apply("=", field("ItemOID"), Const(item.name))]
     tests += (
         apply("IN", field(level), *map(Const, fields[given]))
-        for given, level in _ODM_LEVELS.items()
+        for given, level in ODM_LEVELS.items()
         if given in fields
     )
     if "filter" in fields:
         tests.append(reader.term(fields["filter"], at.but(searching={name: record})))
     search = t.Search((record,), Among.OCCURRENCE, filter=t.conjunction(*tests))
     grouping = [reference(one).name for one in at.scope.group_by]
-    shared = [one for one in grouping if one in _ODM_OCCURRENCE]
+    shared = [one for one in grouping if one in ODM_OCCURRENCE]
     if at.scope.stage == Stage.MERGED:
         search = search.but(among=Among.MERGED)
-    elif grouping and set(shared) != _ODM_OCCURRENCE:
+    elif grouping and set(shared) != ODM_OCCURRENCE:
         match = (t.Match(field(one), reader.name(Ref(name, one), at), True) for one in shared)
         search = search.but(among=Among.INPUT, match=tuple(match))
     return t.Picked(search, field("Value"), MISSING)

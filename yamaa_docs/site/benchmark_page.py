@@ -9,13 +9,14 @@ from urllib.parse import unquote
 from markupsafe import Markup
 
 from yamaa_docs.benchmarks.folder import Benchmark
-from yamaa_docs.benchmarks.samples import Samples
+from yamaa_docs.benchmarks.samples import Sample, Samples
 from yamaa_docs.benchmarks.verify import Verification
 from yamaa_docs.book.books import Book
+from yamaa_docs.book.examples import case_words, variables_of
 from yamaa_docs.book.revisions import status_lines
 from yamaa_docs.formats.authored import code_html, markdown_html, split_title
-from yamaa_docs.formats.html import escape
-from yamaa_docs.prose.phrase import plain
+from yamaa_docs.formats.html import escape, phrase_html
+from yamaa_docs.prose.phrase import plain, say
 from yamaa_docs.review.benchmark_review import BenchmarkReview
 from yamaa_docs.review.signoff import Standing
 from yamaa_docs.site.companions import PROMPT_TIERS, SOLUTION_LANGUAGES, companion_files
@@ -27,6 +28,7 @@ from yamaa_docs.site.views import FileView, decision_summaries, file_view
 from yamaa_docs.spec.load import Entry, Loaded
 from yamaa_docs.support.files import MAX_MARKDOWN_BYTES, MAX_TEXT_BYTES, normal, read_text
 from yamaa_docs.support.problems import InputError, Problem, relative
+from yamaa_docs.trace.trial import Trial
 
 _QUESTIONS = (
     ("The task", "A real study could need this derivation, defined in this way."),
@@ -41,6 +43,13 @@ _NEGATIVE_QUESTIONS = (
 )
 _CONCERNS_QUESTION = ("The concerns", "The benchmark handles each of these concerns well.")
 _SEARCH_TEXT = 300
+LARGEST_OFFERED = 20 * 2**20
+
+
+class Coverage(NamedTuple):
+    total: int
+    lacking: list[Markup]
+    sheet: str
 
 
 class Readme(NamedTuple):
@@ -49,7 +58,9 @@ class Readme(NamedTuple):
     edit: str | None
 
 
-def benchmark_bundle(book: Book, verification: Verification, samples: Samples) -> Bundle:
+def benchmark_bundle(
+    book: Book, verification: Verification, samples: Samples, trial: Trial
+) -> Bundle:
     unit, options, benchmark = book.unit, book.options, samples.benchmark
     parts = PageParts(book, unit.name)
     links, problems, is_negative = parts.links, book.problems, bool(benchmark.expected_error)
@@ -65,6 +76,8 @@ def benchmark_bundle(book: Book, verification: Verification, samples: Samples) -
     summary.model, summary.lifecycle = summary.model or benchmark.model, benchmark.lifecycle
     summary.verification, summary.is_negative = verification.outcome, is_negative
     summary.review, summary.review_decisions = reviewed.status, decision_summaries(reviewed, [])
+    previews = Previews(samples, {v.document.domain: v.prefix for v in parts.views.values()}, trial)
+    offered = _offered(previews)
     bundle = parts.bundle(
         summary,
         problems,
@@ -76,7 +89,9 @@ def benchmark_bundle(book: Book, verification: Verification, samples: Samples) -
         model=summary.model,
         domain=summary.domain,
         readme=readme,
-        previews=Previews(samples, {v.document.domain: v.prefix for v in parts.views.values()}),
+        previews=previews,
+        offered=offered,
+        coverage=_coverage(parts),
         verification=verification,
         refusal=_refusal(verification, benchmark, parts),
         questions=questions,
@@ -87,8 +102,42 @@ def benchmark_bundle(book: Book, verification: Verification, samples: Samples) -
         calls=_calls(benchmark, parts.loaded[len(benchmark.others) :]),
         solutions=solutions,
     )
+    bundle.files |= {
+        f"{unit.name}/{at}": sample.path.read_bytes() for sample, at in offered.items()
+    }
     bundle.is_repeatable = not verification.ran_project_code
     return bundle
+
+
+def _offered(previews: Previews) -> dict[Sample, str]:
+    """Where the site has each file that is cut short, unless some fields are withheld."""
+    return {
+        sample: f"data/{sample.name}"
+        for sample in previews.rows
+        if sample.table and sample.table.complete and previews.is_cut(sample)
+        if sample.path.stat().st_size <= LARGEST_OFFERED
+    }
+
+
+def _coverage(parts: PageParts) -> Coverage | None:
+    views = [view for view in reversed(parts.views.values()) if view.document.cases]
+    lacking = [
+        Markup(
+            phrase_html(
+                say(
+                    f"{view.document.domain}: " * (len(views) > 1),
+                    variables_of(case),
+                    ". ",
+                    case_words(case),
+                )
+            )
+        )
+        for view in views
+        for case in view.document.cases
+        if case.number is None
+    ]
+    total = sum(len(view.document.cases) for view in views)
+    return Coverage(total, lacking, f"#{views[-1].prefix}sheet-examples") if views else None
 
 
 def _readme(benchmark: Benchmark, links: Links, problems: list[Problem]) -> Readme:

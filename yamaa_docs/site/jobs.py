@@ -12,9 +12,9 @@ from pathlib import Path
 from typing import NamedTuple
 
 from yamaa_docs.benchmarks.samples import Samples
-from yamaa_docs.benchmarks.verify import load_and_verify
 from yamaa_docs.book.books import Book
 from yamaa_docs.book.gathering import gather, load_all
+from yamaa_docs.book.trying import try_out
 from yamaa_docs.formats.table import FORMATS, p21_file
 from yamaa_docs.options import Options
 from yamaa_docs.site.benchmark_page import benchmark_bundle
@@ -36,7 +36,7 @@ from yamaa_docs.support.workers import run_all
 
 STYLES, SCRIPT, INDEX = "assets/yamaa-docs.css", "assets/yamaa-docs.js", "assets/search-index.js"
 # They share one scope, and the last starts the others.
-_SCRIPT_PARTS = ("tabs", "trace", "review", "search", "page")
+_SCRIPT_PARTS = ("tabs", "trace", "data", "review", "search", "page")
 
 
 class Job(NamedTuple):
@@ -143,14 +143,12 @@ def _dataset(folder: str, around: Context, book: Book) -> Bundle:
 
 
 def _benchmark(book: Book) -> Bundle:
-    benchmark, options = book.unit.benchmark, book.options
+    benchmark = book.unit.benchmark
     assert benchmark
     if book.of_whole:
         return fault_bundle(book, book.unit.name, "")
-    loaded, verification = load_and_verify(benchmark, options.store, options.run_project_code)
-    for document, one in zip(book.documents, loaded, strict=True):
-        document.loaded = one
-    return benchmark_bundle(book.settle(), verification, Samples(benchmark, loaded))
+    verification, trial = try_out(book)
+    return benchmark_bundle(book.settle(), verification, Samples(benchmark, book.loaded), trial)
 
 
 def _workbooks(book: Book) -> Bundle:

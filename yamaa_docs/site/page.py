@@ -1,6 +1,8 @@
 """What rendering gives back, and the templates that pages are made from."""
 
 import functools
+import itertools
+import re
 import zlib
 from dataclasses import dataclass, field
 from pathlib import Path
@@ -86,7 +88,11 @@ class Bundle:
 
 
 def make_page(folder: str, title: str, template: str, search: str = "", **context: Any) -> Page:
-    body = render(template, **context)
+    # The theme's copy button finds a block of code by the nearest ID.
+    numbers = itertools.count(1)
+    body = re.sub(
+        r"<pre\b", lambda _: f'<pre id="code-{next(numbers)}"', render(template, **context)
+    )
     markdown = render("page.md", title=title)
     packed = zlib.compress(body.encode(errors="replace"), 1)
     home, findables = context.get("study") or title, tuple(context.get("findables", ()))

@@ -1,83 +1,90 @@
-"""A benchmark's data as tables, tied together by subject and by lineage."""
+"""A benchmark's data as tables, tied together by subject, by lineage and by each cell's trace."""
 
-import re
+from collections import Counter, defaultdict
+from collections.abc import Container
+from pathlib import Path
 
 from markupsafe import Markup
 
 from yamaa_docs.benchmarks.samples import Sample, Samples
 from yamaa_docs.benchmarks.tables import Cells
 from yamaa_docs.formats.html import anchor, escape
-from yamaa_docs.spec.analysis.names import key_pairs
+from yamaa_docs.site.record_subjects import Subjects, input_subjects, own_subjects
+from yamaa_docs.site.trace_data import TraceData
 from yamaa_docs.spec.analysis.reads import reads_of
 from yamaa_docs.spec.copies import is_carried_over
 from yamaa_docs.spec.lineage import Node
 from yamaa_docs.spec.model import Dataset
 from yamaa_docs.spec.subjects import Kind, Subject
+from yamaa_docs.trace.trial import Trial
 
-LONGEST_VALUE, SUBJECT = 2000, "USUBJID"
+LONGEST_VALUE = 2000
+# After a table's first rows come those of the subjects and the traces above, up to a limit.
+FIRST_ROWS, MOST_ROWS = 100, 300
 
 
 class Previews:
-    def __init__(self, samples: Samples, prefixes: dict[str, str]) -> None:
+    def __init__(self, samples: Samples, prefixes: dict[str, str], trial: Trial) -> None:
         self.lineage, self.prefixes = samples.lineage, prefixes
         self.inputs, self.expected = samples.inputs, samples.expected
-        shown = [sample for sample in (*self.inputs, *self.expected) if sample.table]
+        inputs, outputs = ([s for s in own if s.table] for own in (self.inputs, self.expected))
+        made = {sample.owner.dataset: sample for sample in outputs if sample.owner}
+        self._whose = {sample: own_subjects(sample) for sample in outputs}
+        wanted = self._subjects_in({sample: _first(sample) for sample in outputs})
+        self.rows = {sample: self._chosen(sample, wanted, ()) for sample in outputs}
+        # A dataset with no expected file is still traced where another reads it.
+        shown: dict[str, Container[int]] = dict.fromkeys(trial.built, range(MOST_ROWS + 1))
+        traces = TraceData(trial, shown | {d: set(self.rows[s]) for d, s in made.items()})
+        links = defaultdict[Path, Subjects](dict)
+        for (path, number), readers in traces.links.items():
+            whose = (self._whose[made[d]].get(n, ()) for d, n in readers if d in made)
+            links[path][number] = sorted({subject for own in whose for subject in own})
+        is_whole = bool(trial.built) and not any(map(self.is_cut, outputs))
+        self._whose |= input_subjects(inputs, self.lineage, lambda s: links[s.path], is_whole)
+        for sample in inputs:
+            self.rows[sample] = self._chosen(sample, wanted, links[sample.path])
+            traces.explain_records(sample.name, sample.path, self.rows[sample])
+        kept = self._subjects_in({sample: self.rows[sample] for sample in outputs})
+        further = self._subjects_in({sample: self.rows[sample] for sample in inputs}) - kept
+        is_known = bool(kept) and not any(map(self.is_cut, outputs))
+        self.subjects = {
+            subject: is_known and subject in further for subject in sorted(kept) + sorted(further)
+        }
         self._places = {
             sample.owner._replace(name=name): f"{number}.{index}"
-            for number, sample in enumerate(shown)
+            for number, sample in enumerate((*inputs, *outputs))
             if sample.owner and sample.table
             for index, name in enumerate(sample.table.columns)
         }
-        self.subjects = self._subjects_in(self.expected) or self._subjects_in(self.inputs)
-        self.html = {sample: self._html(number, sample) for number, sample in enumerate(shown)}
+        self.html = {sample: self._html(sample) for sample in (*inputs, *outputs)}
+        names: dict[Path | str, str] = {sample.path: sample.name for sample in inputs}
+        names |= {domain: sample.name for domain, sample in made.items()}
+        self.data = traces.markup(names, {"unshown": self._unshown()})
 
-    def _subjects_in(self, samples: list[Sample]) -> list[str]:
-        found = (
-            row[table.columns.index(SUBJECT)]
-            for table in (sample.table for sample in samples)
-            if table and SUBJECT in table.columns
-            for row in table.rows
-        )
-        return sorted(set(filter(None, found)))
+    def is_cut(self, sample: Sample) -> bool:
+        return bool(sample.table and len(self.rows[sample]) < sample.table.total)
 
-    def _subject_columns(self, sample: Sample, columns: list[str]) -> list[int]:
-        """The columns that the subject's ID is made of, or is matched with."""
-        parts = [
-            n
-            for domain in self.lineage.datasets
-            for n in self.lineage.made_from(Node(domain, SUBJECT))
-        ]
-        own = [node.name for node in parts if node._replace(name="") == sample.owner and node.raw]
-        matched = [
-            name
-            for dataset in self.lineage.datasets.values()
-            for lookup in dataset.lookups.values()
-            for name, other in key_pairs(lookup.fields.get("key", [])).items()
-            if other == SUBJECT
-        ]
-        for names in (own, [SUBJECT], matched, [node.name for node in parts]):
-            if found := [columns.index(name) for name in dict.fromkeys(names) if name in columns]:
-                return found
-        return []
+    def _subjects_in(self, rows: dict[Sample, list[int]]) -> set[str]:
+        return {s for one, own in rows.items() for n in own for s in self._whose[one].get(n, ())}
 
-    def _subject_of(self, parts: tuple[str | None, ...]) -> str | None:
-        """The one subject whose ID is these values, or holds them in this order."""
-        values = [part for part in parts if part]
-        if not values or (len(values) == 1 and values[0] in self.subjects):
-            return values[0] if values else None
-        whole = [rf"(?<![0-9]){re.escape(value)}(?![0-9])" for value in values]
-        for ending in ("$", ""):
-            pattern = re.compile(".*".join(whole) + ending)
-            found = [
-                subject
-                for subject in self.subjects
-                if len(subject) < 200 and pattern.search(subject)
-            ]
-            if len(found) == 1:
-                return found[0]
-        return None
+    def _chosen(self, sample: Sample, subjects: set[str], linked: Container[int]) -> list[int]:
+        assert sample.table
+        first, whose = _first(sample), self._whose[sample]
+        later = sample.table.numbers[len(first) :]
+        later = [n for n in later if n in linked or not subjects.isdisjoint(whose.get(n, ()))]
+        return first + later[: MOST_ROWS - len(first)]
 
-    def _html(self, number: int, sample: Sample) -> Markup:
+    def _unshown(self) -> dict[str, dict[str, int]]:
+        """For each subject, how many of its records each table lacks."""
+        found = defaultdict[str, dict[str, int]](dict)
+        for sample, whose in self._whose.items():
+            lacking = set(whose).difference(self.rows[sample])
+            counts = Counter(s for number in lacking for s in whose[number] if s in self.subjects)
+            for subject, count in sorted(counts.items()):
+                found[subject][sample.name] = count
+        return found
+
+    def _html(self, sample: Sample) -> Markup:
         assert sample.table
         columns, owner = sample.table.columns, sample.owner
         dataset = self.lineage.datasets[owner.dataset] if owner and not owner.raw else None
@@ -87,31 +94,38 @@ class Previews:
             '<col class="yd-derived">' if name in derived else "<col>" for name in columns
         )
         head = "".join(self._heading(name, dataset, name in derived) for name in columns)
-        telling = self._subject_columns(sample, columns)
-        keys = [tuple(row[index] for index in telling) for row in sample.table.rows]
-        subjects = {key: self._subject_of(key) for key in set(keys)}
+        cells = dict(zip(sample.table.numbers, sample.table.rows, strict=True))
+        places = {subject: str(place) for place, subject in enumerate(self.subjects)}
         body = "".join(
-            _row(row, subjects[key]) for row, key in zip(sample.table.rows, keys, strict=True)
+            _row(n, cells[n], [places[subject] for subject in self._whose[sample].get(n, ())])
+            for n in self.rows[sample]
         )
         return Markup(
-            f'<table class="yd-table yd-data" data-table="{number}"><colgroup>{groups}</colgroup>'
-            f"<thead><tr>{head}</tr></thead><tbody>{body}</tbody></table>"
+            f'<table class="yd-table yd-data" data-file="{escape(sample.name)}">'
+            f"<colgroup>{groups}</colgroup><thead><tr>{head}</tr></thead>"
+            f"<tbody>{body}</tbody></table>"
         )
 
     def _heading(self, name: str, dataset: Dataset | None, is_derived: bool) -> str:
         if dataset is None or name not in dataset.columns:
             return f'<th scope="col">{escape(name)}</th>'
-        sources = self.lineage.made_from(Node(dataset.domain, name))
-        places = " ".join(self._places[node] for node in sources if node in self._places)
+        valued, deciding = (
+            " ".join(self._places[node] for node in nodes if node in self._places)
+            for nodes in self.lineage.whole(Node(dataset.domain, name), self.lineage.sources)
+        )
         target = anchor(Subject(Kind.VARIABLE, name), self.prefixes[dataset.domain])
         mark = '<span class="yd-mark" title="Derived">ƒ</span>' if is_derived else ""
         link = f'<a href="#{target}">{escape(name)}</a>'
-        return f'<th scope="col" data-from="{places}">{link}{mark}</th>'
+        return f'<th scope="col" data-from="{valued}" data-by="{deciding}">{link}{mark}</th>'
 
 
-def _row(cells: Cells, subject: str | None) -> str:
-    opening = f'<tr data-subject="{escape(subject)}">' if subject else "<tr>"
-    return opening + "".join([_cell(cell) for cell in cells]) + "</tr>"
+def _first(sample: Sample) -> list[int]:
+    return sample.table.numbers[:FIRST_ROWS] if sample.table else []
+
+
+def _row(number: int, cells: Cells, subjects: list[str]) -> str:
+    whose = f' data-subjects="{" ".join(subjects)}"' if subjects else ""
+    return f'<tr data-n="{number}"{whose}>' + "".join([_cell(cell) for cell in cells]) + "</tr>"
 
 
 def _cell(text: str | None) -> str:

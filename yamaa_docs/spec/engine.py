@@ -6,6 +6,7 @@ from pathlib import Path
 from typing import Any, NamedTuple
 
 import yamaa
+from arro3.core import Table
 
 from yamaa_docs.support.machine import scratch_failure
 
@@ -38,6 +39,32 @@ class Resolved(NamedTuple):
     declared_in: dict[str, dict[str, Any]]
 
 
+class Output:
+    """A run's records. Only what is asked for becomes Python values, as a study has millions."""
+
+    def __init__(self, table: yamaa.Table | None) -> None:
+        assert table is not None
+        self._table = Table.from_arrow(table)
+        self._columns = dict(zip(self._table.column_names, self._table.columns, strict=True))
+
+    def __len__(self) -> int:
+        return self._table.num_rows
+
+    def value(self, name: str, index: int) -> Any:
+        return self._columns[name][index].as_py()
+
+    def column(self, name: str, start: int = 0, stop: int | None = None) -> list[Any]:
+        length = (len(self) if stop is None else stop) - start
+        return self._columns[name].slice(start, length).to_pylist() if length else []
+
+    def is_part_of(self, other: "Output") -> bool:
+        """Equal columns can still differ in how they are cut into pieces."""
+        return len(self) == len(other) and all(
+            own == other._columns[name] or self.column(name) == other.column(name)
+            for name, own in self._columns.items()
+        )
+
+
 def resolve(path: Path, project: Path | None) -> Resolved:
     try:
         entry = _handle(path, project).resolve()["entries"][0]
@@ -61,20 +88,31 @@ def check_project(path: Path) -> list[Issue]:
     return _findings(yamaa.project(path), path)
 
 
-def run_and_save(path: Path, project: Path | None) -> list[Issue]:
-    """Build a dataset in a scratch folder, and write it. Returns what stopped the run."""
+def run_and_save(path: Path, project: Path | None) -> Output:
+    """Build a dataset in a scratch folder, and write it."""
     try:
         run = _handle(path, project).run()
         if run.status != "succeeded":
-            return _issues(run.issues, path)
+            raise RefusalError(_issues(run.issues, path))
         run.save()
     except yamaa.Error as error:
         issues = _issues(error.issues, path)
         if any(issue.context.get("code") == "publication_failed" for issue in issues):
             cause = "a benchmark's output cannot be written; the disk may be full"
             raise scratch_failure(cause) from error
-        return issues
-    return []
+        raise RefusalError(issues) from error
+    return Output(run.output)
+
+
+def run_project(path: Path) -> dict[str, Output]:
+    """Build every dataset in memory. Nothing is written."""
+    try:
+        run = yamaa.project(path).run()
+    except yamaa.Error as error:
+        raise RefusalError(_issues(error.issues, path)) from error
+    if run.status != "succeeded":
+        raise RefusalError(_issues(run.issues, path))
+    return {name: Output(run[name].output) for name in run.names}
 
 
 def run_rows(path: Path, data: Path) -> tuple[list[dict[str, Any]], int]:

@@ -62,7 +62,20 @@ function setUp() {
   all(page, "[data-giscus]").forEach(loadGiscus);
   page.addEventListener("toggle", (event) => centreGraph(event.target), true);
   setUpData(page);
-  reveal(location.hash);
+  const isReturn = performance.getEntriesByType("navigation")[0]?.type === "back_forward";
+  arrive(!isReturn);
+}
+
+// Where the reader was at each address that they left by a link.
+const places = new Map();
+
+function arrive(mayScroll = true) {
+  const place = places.get(location.href);
+  if (!restoreSelection()) reveal(location.hash, mayScroll && !place);
+  if (!place) return;
+  const panel = document.getElementById(place.panel);
+  if (panel) openPanel(panel);
+  scrollTo(0, place.top);
 }
 
 // Instant navigation fires no hashchange, so clicks are watched as well.
@@ -70,10 +83,15 @@ document.addEventListener("click", (event) => {
   const link = event.target.closest?.("a");
   const href = link?.href.baseVal ?? link?.href;
   const address = href && new URL(href, location.href);
-  if (address && address.pathname === location.pathname && !event.target.closest(".yd-data")) reveal(address.hash);
+  if (!address || event.target.closest(".yd-data")) return;
+  places.set(location.href, { top: scrollY, panel: document.querySelector(".yd-live > .yd-open")?.id });
+  places.delete(address.href);
+  if (address.pathname !== location.pathname) return;
+  const card = document.querySelector(".yd-trace");
+  if (card) card.hidden = true;
+  reveal(address.hash);
 }, true);
-addEventListener("keydown", (event) => event.key === "Escape" && clearTrace());
-addEventListener("hashchange", () => reveal(location.hash));
+addEventListener("hashchange", () => arrive());
 if (window.document$) window.document$.subscribe(setUp);
 else if (document.readyState === "loading") addEventListener("DOMContentLoaded", setUp);
 else setUp();

@@ -40,7 +40,7 @@ function openPanel(wanted) {
 }
 
 // A link may lead into a closed tab or a closed details element.
-function reveal(hash) {
+function reveal(hash, mayScroll = true) {
   const target = hash.length > 1 && document.getElementById(hash.slice(1));
   if (!target || !target.closest(".yd")) return;
   const panel = target.closest(".yd-live > section");
@@ -50,5 +50,5 @@ function reveal(hash) {
   // Instant navigation leaves :target as it was.
   document.querySelector(".yd-target")?.classList.remove("yd-target");
   target.classList.add("yd-target");
-  target.scrollIntoView();
+  if (mayScroll) target.scrollIntoView();
 }

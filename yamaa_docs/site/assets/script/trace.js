@@ -1,59 +1,167 @@
-// From a value to its rule, and from a subject to its rows.
-function clearTrace() {
-  const card = document.querySelector(".yd-trace");
-  if (!card) return;
-  if (card.contains(document.activeElement)) document.querySelector("th.yd-is-traced a").focus({ preventScroll: true });
-  for (const marked of all(document, ".yd-is-source, .yd-is-traced")) marked.classList.remove("yd-is-source", "yd-is-traced");
-  card.hidden = true;
+// The card that says why a value is what it is. The build has worked out every step; this draws them.
+const MARKS = ["yd-is-source", "yd-is-deciding", "yd-is-traced"];
+const MOST_CARD_ROWS = 8;
+
+function setUpCard(page, data, tables) {
+  const card = page.querySelector(".yd-trace");
+  const parts = (key) => key.split(":").map((part, index) => (index < 2 ? Number(part) : part));
+  const shown = (table) => tables.get(data.tables[table][1]);
+  // An input that another dataset of the page makes leads on to that dataset's cell.
+  const resolved = (key) => (typeof data.cells[key]?.[1] === "string" ? data.cells[key][1] : key);
+
+  function shape(key) {
+    const holder = element("div", { innerHTML: data.shapes[data.cells[resolved(key)][1]] ?? "" });
+    return holder.firstChild;
+  }
+
+  function label(key) {
+    const [table, , field] = parts(key);
+    return data.tables[table][2] === "input" ? `${data.tables[table][0]}.${field}` : (shape(key)?.title ?? field);
+  }
+
+  // Everything behind a cell. What only chose the records decides, and so does all that is behind it.
+  function mark(key, name, done) {
+    key = resolved(key);
+    if (done.has(name + key)) return;
+    done.add(name + key);
+    const [table, number, field] = parts(key);
+    shown(table)?.cell(number, field)?.classList.add(name);
+    const [, , operands = [], used = [], seen = []] = data.cells[key] ?? [];
+    for (const operand of operands) mark(operand, name, done);
+    for (const [blocks, as] of [[used, name], [seen, "yd-is-deciding"]]) {
+      for (const block of blocks.filter((one) => !done.has(as + one) && done.add(as + one))) {
+        const [of, numbers, fields] = data.blocks[block];
+        for (const one of numbers) for (const each of fields) mark(`${of}:${one}:${each}`, as, done);
+      }
+    }
+  }
+
+  function opener(key, open, text = label(key)) {
+    const value = element("span", {}, ` (${data.cells[key][0]})`);
+    return element("button", { type: "button", className: "yd-operand", onclick: () => open(key) }, text, value);
+  }
+
+  function recordLink(table, number, text) {
+    const row = shown(table)?.row(number);
+    if (!row) return text;
+    return element("button", { type: "button", className: "yd-operand", onclick: () => bringIntoView(row, card) }, text);
+  }
+
+  // The records that a step looked at, with those that it took in front if there are many.
+  function recordTable(table, used, seen, open) {
+    const fields = [...new Set([...seen, ...used].flatMap((block) => block[2]))];
+    const taken = new Set(used.flatMap((block) => block[1]));
+    const numbers = [...new Set([...taken, ...seen.flatMap((block) => block[1])])];
+    const total = Math.max(numbers.length, ...[...used, ...seen].map((block) => block[3]));
+    const rows = numbers.slice(0, MOST_CARD_ROWS).sort((a, b) => a - b).map((number) => {
+      const cells = fields.map((field) => {
+        const key = `${table}:${number}:${field}`;
+        const text = shown(table)?.cell(number, field)?.textContent ?? data.cells[key]?.[0] ?? "not shown";
+        const opens = data.cells[resolved(key)]?.length > 1;
+        return element("td", {}, opens ? element("button", { type: "button", className: "yd-operand", onclick: () => open(key) }, text) : text);
+      });
+      const heading = element("th", { scope: "row" }, recordLink(table, number, String(number)), taken.has(number) && seen.length ? " ✓" : "");
+      return element("tr", { className: taken.has(number) ? "yd-used" : "" }, heading, ...cells);
+    });
+    const [name, file] = data.tables[table];
+    const head = [`${name} record`, ...fields].map((title) => element("th", { scope: "col" }, title));
+    const count = Math.max(taken.size, ...used.map((block) => block[3]));
+    const caption = [seen.length && `Of ${total} looked at in ${file || name}, ${count || "none"} ${count > 1 ? "are" : "is"} used.`, total > rows.length && `${rows.length} are listed.`];
+    return element("div", { className: "yd-scroll", tabIndex: 0 },
+      element("table", { className: "yd-table" }, element("caption", {}, caption.filter(Boolean).join(" ")), element("thead", {}, element("tr", {}, ...head)), element("tbody", {}, ...rows)));
+  }
+
+  function step(key, open) {
+    const [table, number] = parts(key);
+    const [value, , operands = [], ...reach] = data.cells[resolved(key)];
+    const list = shape(key);
+    const [name, file, kind] = data.tables[table];
+    if (!list) {
+      const place = recordLink(table, number, `record ${number} of ${file || name}`);
+      return [element("p", {}, ...(kind === "input" ? ["Read from ", place, "."] : ["Not traced: ", place, " is not among those shown."]))];
+    }
+    list.removeAttribute("title");
+    const named = new Set(all(list, "button").map((slot) => Number(slot.value)));
+    for (const slot of all(list, "button")) slot.replaceWith(opener(operands[slot.value], open, slot.textContent));
+    for (const result of all(list, "output")) result.replaceWith(element("samp", {}, value));
+    for (const line of all(list, ".yd-taken, .yd-failed")) {
+      const isTaken = line.classList.contains("yd-taken");
+      line.prepend(element("span", { className: "yd-verdict", role: "img", ariaLabel: isTaken ? "Applies:" : "Does not apply:" }, isTaken ? "✓" : "✗"));
+    }
+    const rest = operands.filter((_, index) => !named.has(index)).flatMap((operand) => [", ", opener(operand, open)]);
+    const [used, seen] = [0, 1].map((index) => (reach[index] ?? []).map((block) => data.blocks[block]));
+    const listed = [...new Set([...used, ...seen].map((block) => block[0]))];
+    const own = (blocks, of) => blocks.filter((block) => block[0] === of);
+    return [
+      list,
+      ...(rest.length ? [element("p", {}, "This record has ", ...rest.slice(1), ".")] : []),
+      ...listed.map((of) => recordTable(of, own(used, of), own(seen, of), open)),
+    ];
+  }
+
+  function clear() {
+    for (const marked of all(page, MARKS.map((name) => `.${name}`).join())) marked.classList.remove(...MARKS);
+  }
+
+  function show(selected, heading, ...content) {
+    const close = element("button", { type: "button", className: "yd-button", onclick: () => card.dispatchEvent(new Event("dismiss")) }, "Close");
+    const hadFocus = card.contains(document.activeElement);
+    card.replaceChildren(close, element("p", { className: "yd-trace-head", tabIndex: -1 }, ...heading), ...content);
+    card.hidden = false;
+    card.scrollTop = 0;
+    if (hadFocus) card.children[1].focus({ preventScroll: true });
+    selected.classList.add("yd-is-traced");
+    for (const table of tables.values()) table.scrollToFirst(".yd-is-traced", ".yd-is-source", ".yd-is-deciding", ".yd-chosen");
+    bringIntoView(selected, card);
+  }
+
+  // `trail` has the selected cell, and then each operand that was opened.
+  function showSteps(selected, trail, go, ...after) {
+    clear();
+    const key = trail.at(-1);
+    mark(key, "yd-is-source", new Set());
+    const back = trail.slice(0, -1).flatMap((earlier, index) => [
+      element("button", { type: "button", className: "yd-operand", onclick: () => go(trail.slice(0, index + 1)) }, label(earlier)), " › "]);
+    const [table, number] = parts(key);
+    const [name, , kind] = data.tables[table];
+    const place = element("small", {}, kind === "dataset" ? ` on record ${number} of ${name}` : "");
+    const heading = [...back, element("strong", {}, label(key)), ...(data.cells[key][0] ? [" = ", element("samp", {}, data.cells[key][0])] : []), place];
+    show(selected, heading, element("div", {}, ...step(key, (next) => go([...trail, next]))), ...after);
+  }
+
+  function showRecord(row, heading, keys, go) {
+    clear();
+    for (const key of keys) mark(key, "yd-is-source", new Set());
+    const verdict = keys.some((key) => label(key) === "Kept") ? "" : " makes no record";
+    const steps = keys.flatMap((key) => step(key, (next) => go([key, next])));
+    const idle = element("p", {}, `Records are not built from this file${data.tables.length ? "; rules only look values up in it" : ""}.`);
+    show(row, [element("strong", {}, heading), keys.length ? verdict : ""], element("div", {}, ...(keys.length ? steps : [idle])));
+  }
+
+  function showRule(selected, heading, why, link) {
+    clear();
+    const [values, choices] = [["from", "yd-is-source"], ["by", "yd-is-deciding"]].map(([field, name]) =>
+      heading.dataset[field].split(" ").filter(Boolean).map((place) => {
+        const [number, index] = place.split(".");
+        const { rows } = all(page, ".yd-data")[number];
+        for (const row of rows) row.cells[index].classList.add(name);
+        return rows[0].cells[index].firstChild.textContent;
+      }));
+    const row = document.getElementById(heading.querySelector("a").hash.slice(1));
+    const listed = (opening, names) => (names.length ? `${opening} ${[...new Set(names)].join(", ")}. ` : "");
+    show(selected, [element("strong", {}, heading.firstChild.textContent), " ", row.querySelector("th + td").textContent],
+      element("div", {}, ...row.querySelector(".yd-main").cloneNode(true).childNodes),
+      element("p", {}, why, listed("Made from", values), listed("Its records are chosen by", choices)), link);
+  }
+
+  return { card, clear, showSteps, showRecord, showRule };
 }
 
-function setUpData(page) {
-  const card = page.querySelector(".yd-trace");
-  const picker = page.querySelector(".yd-subject select");
-  if (!card) return;
-
-  function choose(subject) {
-    for (const row of all(page, "tr[data-subject]")) row.classList.toggle("yd-chosen", row.dataset.subject === subject);
-    if (picker) picker.value = subject;
-  }
-
-  function trace(heading, cell) {
-    clearTrace();
-    for (const chosen of [heading, cell]) chosen.classList.add("yd-is-traced");
-    const sources = heading.dataset.from.split(" ").filter(Boolean).map((place) => {
-      const [number, index] = place.split(".");
-      const table = page.querySelector(`[data-table="${number}"]`);
-      for (const row of table.rows) row.cells[index].classList.add("yd-is-source");
-      return table.rows[0].cells[index].firstChild.textContent;
-    });
-    const link = heading.querySelector("a");
-    const row = document.getElementById(link.hash.slice(1));
-    const rule = row.querySelector(".yd-main").cloneNode(true);
-    card.replaceChildren(
-      element("button", { type: "button", className: "yd-button", onclick: clearTrace }, "Close"),
-      element("p", {}, element("strong", {}, link.textContent), " ", row.querySelector("th + td").textContent),
-      element("div", {}, ...rule.childNodes),
-      element("p", {},
-        sources.length ? `Made from the columns marked in green: ${[...new Set(sources)].join(", ")}. ` : "",
-        element("a", { href: link.hash }, "Show it in the mapping spec")),
-    );
-    card.hidden = false;
-  }
-
-  for (const table of all(page, ".yd-data")) {
-    table.addEventListener("click", (event) => {
-      const cell = event.target.closest("td, th");
-      if (!cell) return;
-      const heading = table.tHead.rows[0].cells[cell.cellIndex];
-      if (cell.parentElement.dataset.subject) choose(cell.parentElement.dataset.subject);
-      if (heading.dataset.from === undefined) return;
-      event.preventDefault();
-      event.stopPropagation();
-      trace(heading, cell);
-    });
-  }
-  if (picker) {
-    picker.closest("p").hidden = false;
-    picker.addEventListener("change", () => choose(picker.value));
-  }
+// The card lies over the foot of the window.
+function bringIntoView(target, card) {
+  target.scrollIntoView({ block: "nearest", inline: "nearest" });
+  const [box, top] = [target.getBoundingClientRect(), card.hidden ? innerHeight : card.getBoundingClientRect().top];
+  const header = document.querySelector(".md-header")?.getBoundingClientRect().bottom ?? 0;
+  if (box.bottom > top - 8) scrollBy(0, box.bottom - top + 8);
+  else if (box.top < header) scrollBy(0, box.top - header - 8);
 }

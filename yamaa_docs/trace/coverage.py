@@ -1,0 +1,124 @@
+"""The cases of a dataset's rules, each with the first record that takes it."""
+
+from collections.abc import Iterable, Iterator
+from typing import NamedTuple
+
+from yamaa_docs.prose.phrase import Name, Phrase, joined, say
+from yamaa_docs.spec.analysis.reads import reads_of
+from yamaa_docs.spec.definition import digest_of
+from yamaa_docs.spec.model import Template
+from yamaa_docs.spec.subjects import Kind, Subject
+from yamaa_docs.trace.observed import Built
+from yamaa_docs.trace.probes import KIND
+from yamaa_docs.trace.steps import Arm, Cell, Part, step_of
+
+
+class Case(NamedTuple):
+    """`subject` has the rule, and `variables` are the output variables that rest on it.
+
+    With a record come its `keys`, the `values` that the rule read, and the `results`.
+    """
+
+    key: str
+    subject: Subject
+    variables: list[str]
+    words: Phrase
+    number: int | None = None
+    keys: tuple[tuple[str, str], ...] = ()
+    values: tuple[tuple[str, str], ...] = ()
+    results: tuple[tuple[str, str], ...] = ()
+
+
+def cases_of(built: Built) -> list[Case]:
+    dataset, found = built.dataset, dict[str, Case]()
+    numbers = {
+        template: [index + 1 for index in built.rows.having([KIND], [kind])]
+        for kind, template in enumerate(built.copy.templates or [None])
+    }
+    keys = [key for key in dataset.keys if len(set(built.rows.column(key))) > 1] or dataset.keys
+
+    def read(number: int, names: list[str]) -> tuple[tuple[str, str], ...]:
+        return tuple((name, built.value(number, name)) for name in dict.fromkeys(names))
+
+    for kind in dataset.templates:
+        subject = Subject(Kind.TEMPLATE, kind.id)
+        case = Case(str(subject), subject, [], say("A record of ", Name(kind.id, subject)))
+        for first in numbers[kind][:1]:
+            case = case._replace(number=first, keys=read(first, keys))
+        found[case.key] = case
+    for name in (*dataset.output["columns"], *dataset.working_columns):
+        subject = Subject(Kind.VARIABLE, name)
+        behind = reads_of(dataset).outputs_behind([subject])
+        variables = [one for one in behind if one in dataset.columns]
+        for template, plan in built.plans[name].items():
+            opening, rule = _rule_in(name, template, built)
+            arms = {at.arm: at for at in _arms(plan.parts[0], (name, rule), opening)}
+            for at in arms.values():
+                found.setdefault(at.key, Case(at.key, subject, variables, at.words))
+            wanted = {arm: at for arm, at in arms.items() if found[at.key].number is None}
+            for number in numbers[template]:
+                if not wanted:
+                    break
+                for at in [
+                    wanted.pop(arm) for arm in _taken(plan.parts[0], number) if arm in wanted
+                ]:
+                    if found[at.key].number is None:
+                        values = _values(step_of([at.step], number).operands.values())
+                        results = read(number, [name, *variables])
+                        case = Case(at.key, subject, variables, at.words, number)
+                        found[at.key] = case._replace(
+                            keys=read(number, keys), values=values, results=results
+                        )
+    return list(found.values())
+
+
+def _values(cells: Iterable[Cell]) -> tuple[tuple[str, str], ...]:
+    return tuple(dict.fromkeys((cell.label, cell.value) for cell in cells))
+
+
+def _rule_in(name: str, template: Template | None, built: Built) -> tuple[Phrase, object]:
+    """Which templates share this one's rule, if others have another; and that rule."""
+    stages, templates = reads_of(built.dataset).stages, built.dataset.templates
+    rule = stages.derivation(name, template)
+    sharing = [one.id for one in templates if stages.derivation(name, one) == rule]
+    if len(sharing) == len(templates):
+        return (), ""
+    return say("On ", joined(map(Name, sharing), ", "), " records: "), sharing[0]
+
+
+class _Placed(NamedTuple):
+    """An arm, in the step that shows it."""
+
+    arm: Arm
+    key: str
+    words: Phrase
+    step: Part
+
+
+def _arms(part: Part, path: object, opening: Phrase, step: Part | None = None) -> Iterator[_Placed]:
+    step = step or part
+    for inner in (operand.inner for operand in part.operands if operand.inner):
+        yield from _arms(inner, path, opening)
+    for arm in part.arms:
+        own = arm.facts if arm.is_shared else (path, arm.facts)
+        yield from _arms(arm.test, path, opening, step)
+        inner_cases = list(
+            _arms(arm.result, own, say(opening, arm.case, arm.case and ", then: "), step)
+        )
+        is_split = any(one.step is step and not one.arm.is_shared for one in inner_cases)
+        if arm.case and not (is_split and arm.result.is_ladder):
+            words = say(None if arm.is_shared else opening, arm.case)
+            yield _Placed(arm, f"case/{digest_of(own)[:10]}", words, step)
+        yield from inner_cases
+
+
+def _taken(part: Part, number: int) -> Iterator[Arm]:
+    for inner in (operand.inner for operand in part.operands if operand.inner):
+        yield from _taken(inner, number)
+    chosen = part.choice(number) if part.choice else -1
+    for index, arm in enumerate(part.arms):
+        if index == chosen or (part.is_ladder and index < chosen):
+            yield from _taken(arm.test, number)
+        if index == chosen:
+            yield arm
+            yield from _taken(arm.result, number)
