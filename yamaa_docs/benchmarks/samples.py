@@ -12,18 +12,22 @@ from yamaa_docs.spec.model import Data
 from yamaa_docs.support.problems import InputError, Problem
 
 # A page chooses the rows to show from among these.
-MOST_READ = 20_000
+MOST_READ, MOST_LINES = 20_000, 200
 
 
 @dataclass(eq=False)
 class Sample:
-    """`owner` is the dataset that an expected file holds, or the raw file's name in lineage."""
+    """`owner` is the dataset that an expected file holds, or the raw file's name in lineage.
+
+    A file that is no table has its opening `text`, unless it is binary.
+    """
 
     path: Path
     name: str
     owner: Node | None = None
     table: Table | None = None
     note: str = ""
+    text: str = ""
 
 
 class Samples:
@@ -92,4 +96,16 @@ class Samples:
         except InputError as error:
             sample.note = f"Not shown: {error.problem.message}"
             self.problems.append(error.problem)
+        if sample.table is None and (opening := _opening(path)):
+            sample.text, is_cut = "".join(opening[:MOST_LINES]), len(opening) > MOST_LINES
+            reason = sample.note.replace("Not shown", "Not shown as a table") * bool(is_readable)
+            sample.note = f"{reason} {'Its first lines are' if is_cut else 'It reads'}:".strip()
         return sample
+
+
+def _opening(path: Path) -> list[str]:
+    """The lines with which a text file begins."""
+    with path.open("rb") as file:
+        start = file.read(MOST_LINES * 1000)
+    is_text = path.suffix.lower() not in TABLE_SUFFIXES[2:] and b"\0" not in start
+    return start.decode("utf-8-sig", "replace").splitlines(keepends=True) if is_text else []

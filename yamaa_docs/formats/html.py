@@ -76,6 +76,7 @@ def sheet_html(
     prefix: str,
     defined: dict[Subject, Row],
     after: Callable[[Row, Role], str] = lambda row, role: "",
+    special: Callable[[Name], str | None] | None = None,
 ) -> Markup:
     """`defined` gives the row that carries each subject's anchor, and `after` adds to its name and
     its rule. A column that no row fills is left out.
@@ -92,7 +93,7 @@ def sheet_html(
         is_anchor = defined.get(row.subject) is row
         rows.append(f'<tr id="{anchor(row.subject, prefix)}">' if is_anchor else "<tr>")
         for column, cell in zip(sheet.columns, row.cells, strict=True):
-            content = phrase_html(cell, prefix, defined) if cell else ""
+            content = phrase_html(cell, prefix, defined, special) if cell else ""
             if is_anchor and (column is named or column.role is Role.RULE):
                 content += after(row, column.role)
             if column is named:

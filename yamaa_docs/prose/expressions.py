@@ -58,12 +58,14 @@ def field(term: t.Field, w: Wording) -> Said:
     if UNKNOWN in term.types:
         w.rely_on(Convention.STORED_TYPES)
     if w.is_bare and record in w.searching:
-        return Said((Name(term.name, source.subject),), Hold.ATOM)
+        return Said((Name(term.name, source.subject, term.name),), Hold.ATOM)
     rivals = [one for one in w.searching if one.source in (record.source, SELF)]
     whose = None
     if rivals and rivals[-1] is not record:
         whose = "this record's " if record.search is None else "the outer record's "
-    return Said(say(whose, Name(f"{record.source}.{term.name}", source.subject)), Hold.ATOM)
+    return Said(
+        say(whose, Name(f"{record.source}.{term.name}", source.subject, term.name)), Hold.ATOM
+    )
 
 
 def on_another(term: t.On, w: Wording) -> Said:

@@ -13,10 +13,11 @@ from yamaa_docs.spec.subjects import Subject
 
 @dataclass(frozen=True, slots=True)
 class Name:
-    """A variable, field or lookup. `subject` is where it is defined."""
+    """A variable, field or lookup. `subject` is where it is defined: for a `field`, its source."""
 
     text: str
     subject: Subject | None = None
+    field: str = ""
 
 
 @dataclass(frozen=True, slots=True)

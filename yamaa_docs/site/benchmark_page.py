@@ -3,7 +3,7 @@
 import json
 import re
 from pathlib import Path
-from typing import Any, NamedTuple
+from typing import NamedTuple
 from urllib.parse import unquote
 
 from markupsafe import Markup
@@ -24,6 +24,7 @@ from yamaa_docs.site.dataset_page import PageParts
 from yamaa_docs.site.links import Links
 from yamaa_docs.site.page import Bundle
 from yamaa_docs.site.previews import Previews
+from yamaa_docs.site.refusal_view import refusal_view
 from yamaa_docs.site.views import FileView, decision_summaries, file_view
 from yamaa_docs.spec.load import Entry, Loaded
 from yamaa_docs.support.files import MAX_MARKDOWN_BYTES, MAX_TEXT_BYTES, normal, read_text
@@ -93,7 +94,7 @@ def benchmark_bundle(
         offered=offered,
         coverage=_coverage(parts),
         verification=verification,
-        refusal=_refusal(verification, benchmark, parts),
+        refusal=refusal_view(verification, benchmark.expected_error, parts.sources),
         questions=questions,
         concerns=[markdown_html(concern) for concern in benchmark.concerns],
         reviewed=reviewed,
@@ -158,37 +159,6 @@ def _opening(summary: Markup) -> str:
     """The first words of the README, which search shows under the page's title."""
     text = summary.striptags()
     return text if len(text) <= _SEARCH_TEXT else text[:_SEARCH_TEXT].rpartition(" ")[0] + " …"
-
-
-def _refusal(
-    verification: Verification, benchmark: Benchmark, parts: PageParts
-) -> dict[str, Any] | None:
-    expected, file = verification.expected_refusal, benchmark.expected_error
-    if not (expected and file):
-        return None
-    issue = verification.refusal
-    is_static = expected.get("phase") == "validation"
-    paths, context = expected.get("spec_paths"), expected.get("context")
-    return {
-        "when": "before it reads any data" if is_static else "when it runs on these inputs",
-        "reason": str(expected["condition"]).replace("_", " "),
-        "rule": expected.get("rule"),
-        "paths": paths if isinstance(paths, list) else [],
-        "context": [(k.replace("_", " "), _in_words(v)) for k, v in context.items()]
-        if isinstance(context, dict)
-        else [],
-        "said": issue
-        and parts.sources.problem_view(Problem(issue.file, issue.line, issue.message)),
-        "edit": parts.links.edit(file),
-    }
-
-
-def _in_words(given: object) -> str:
-    if isinstance(given, dict):
-        return ", ".join(f"{name} {_in_words(item)}" for name, item in given.items())
-    if isinstance(given, list):
-        return "; ".join(map(_in_words, given))
-    return "missing" if given is None else str(given)
 
 
 def _changed_since(reviewed: Standing, review: BenchmarkReview) -> list[str]:

@@ -26,14 +26,15 @@ class PageParts:
         self.links = Links(book.options, folder)
         self.loaded, self.documents = book.loaded, book.accepted
         self.sources = Sources(self.loaded, book.unit.root, self.links)
-        self.views = {}
+        prefixes = {}
         for number, document in reversed(list(enumerate(self.documents, 1))):
             is_repeated = sum(d.domain == document.domain for d in self.documents) > 1
             prefix = f"{document.domain.lower()}{number if is_repeated else ''}-"
-            is_main = number == len(self.documents)
-            self.views[document] = definition_view(
-                document, prefix * (not is_main), self.sources, has_lineage
-            )
+            prefixes[document] = prefix * (number < len(self.documents))
+        self.views = {
+            document: definition_view(document, prefix, self.sources, has_lineage, prefixes)
+            for document, prefix in prefixes.items()
+        }
 
     def summary(self, title: str) -> Summary:
         model = self.documents[-1].dataset.model if self.documents else None

@@ -109,6 +109,7 @@ def _environment() -> Any:
     import jinja2
     from markupsafe import Markup
 
+    from yamaa_docs.formats.authored import code_html
     from yamaa_docs.formats.html import anchor, escape, lineage_anchor
     from yamaa_docs.formats.markdown import front_matter_text, markdown_text
     from yamaa_docs.support.counting import counted
@@ -127,6 +128,7 @@ def _environment() -> Any:
     )
     environment.filters |= {
         "counted": counted,
+        "as_code": lambda text: code_html(text, "text"),
         "anchor": lambda name, kind: anchor(Subject(Kind(kind), name)),
         "lineage_anchor": lineage_anchor,
         "front_matter": lambda text: Markup(front_matter_text(text)),

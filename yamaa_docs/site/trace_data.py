@@ -141,7 +141,11 @@ class TraceData:
                 f"<li class='yd-{state} yd-in-{min(depth, 4)}'>" + phrase_html(words, special=slot)
                 for depth, state, words in lines
             )
-            self._html.append(f"<ul title='{escape(label)}'>{'</li>'.join(html)}</li></ul>")
+            choosing = {*places.values()} - {at for one, at in places.items() if not one.chooses}
+            opening = (
+                f"<ul title='{escape(label)}' data-by='{' '.join(map(str, sorted(choosing)))}'>"
+            )
+            self._html.append(f"{opening}{'</li>'.join(html)}</li></ul>")
         return self._shapes[key]
 
     def markup(self, names: dict[Path | str, str], more: dict[str, Any]) -> Markup:
@@ -165,6 +169,12 @@ class TraceData:
                 [self._tables[of], list(numbers[:MOST_LISTED]), fields, len(numbers)]
                 for of, numbers, fields in self._blocks
             ],
+            "labels": {
+                f"{index}:{name}": column.label
+                for one, index in self._tables.items()
+                if isinstance(one, Built) and not one.copy.lifted
+                for name, column in one.dataset.columns.items()
+            },
             "cells": self.cells,
             "records": self.records,
         }

@@ -14,7 +14,7 @@ from yamaa_docs.book.readiness import Gap, Need, by_need
 from yamaa_docs.book.revisions import decision_words, version_judged
 from yamaa_docs.book.sheet import Placement, Role, Row, Sheet
 from yamaa_docs.formats.authored import code_html
-from yamaa_docs.formats.html import escape, lineage_anchor, phrase_html, sheet_html
+from yamaa_docs.formats.html import anchor, escape, lineage_anchor, phrase_html, sheet_html
 from yamaa_docs.history.versions import Version
 from yamaa_docs.prose.phrase import Name, joined, plain
 from yamaa_docs.review.signoff import Standing
@@ -108,7 +108,7 @@ class Sources:
         place, message = problem.place(self.root), problem.message
         for written in self.absolute_paths:
             message = message.replace(written, Path(written).name)
-        return ProblemView(place, self.links.view(Path(problem.file), problem.line), message)
+        return ProblemView(place, self.address(problem.file, problem.line), message)
 
     def views(self) -> list[FileView]:
         """Call it last, when the lines that need an anchor are known."""
@@ -124,8 +124,24 @@ class Sources:
 
 
 def definition_view(
-    document: Document, prefix: str, sources: Sources, has_lineage: bool
+    document: Document,
+    prefix: str,
+    sources: Sources,
+    has_lineage: bool,
+    neighbours: dict[Document, str],
 ) -> DefinitionView:
+    """`neighbours` are the page's documents, each with the prefix of its anchors."""
+    makers = {d.loaded.files("output_data").get(""): d for d in neighbours if d is not document}
+    inputs = document.loaded.files("input_data")
+
+    def made_elsewhere(name: Name) -> str | None:
+        is_field = name.field and name.subject and name.subject.kind == Kind.INPUT
+        maker = makers.get(inputs.get(name.subject.name)) if name.subject and is_field else None
+        if not (maker and name.field in maker.dataset.columns):
+            return None
+        target = anchor(Subject(Kind.VARIABLE, name.field), neighbours[maker])
+        return f'<a href="#{target}">{escape(name.text)}</a>'
+
     defined: dict[Subject, Row] = {}
     for sheet in document.sheets:
         for row in sheet.rows if sheet.defines else ():
@@ -167,7 +183,11 @@ def definition_view(
         rows = [row for row in sheet.rows if not row.aside]
         conventions = [(r.aside, Markup(phrase_html(r.cells[-1]))) for r in sheet.rows if r.aside]
         html = sheet_html(
-            replace(sheet, rows=rows), prefix, defined, functools.partial(after, sheet)
+            replace(sheet, rows=rows),
+            prefix,
+            defined,
+            functools.partial(after, sheet),
+            made_elsewhere if makers else None,
         )
         identity = f"{prefix}sheet-{sheet.name.lower().replace(' ', '-')}"
         return SheetView(

@@ -116,7 +116,7 @@ def load(entry: Entry, cache: Cache, key: str | None = None) -> Loaded:
 
 def load_contained(entry: Entry, cache: Cache, key: str | None = None) -> Loaded:
     done = contained(entry.path, lambda: load(entry, cache, key))
-    return Loaded(entry, _domain(entry, {}), fault=done) if isinstance(done, Fault) else done
+    return Loaded(entry, declared_domain(entry), fault=done) if isinstance(done, Fault) else done
 
 
 def load_unchecked(entry: Entry) -> Loaded | None:
@@ -208,11 +208,12 @@ def _read(entry: Entry, check: bool = True) -> Loaded:
         issues = [engine.Issue("unreadable_file", "", "", [], file, line, message, {})]
     definition, first, study = defined or (None, "", "")
     layers, places = list(map(Path, resolved.layers)), find_places(resolved) if defined else {}
-    domain, resources = _domain(entry, resolved.spec), _resources(resolved)
+    domain, resources = declared_domain(entry, resolved.spec), _resources(resolved)
     return Loaded(entry, domain, definition, issues, layers, resources, places, first, study)
 
 
-def _domain(entry: Entry, spec: dict[str, Any]) -> str:
+def declared_domain(entry: Entry, spec: dict[str, Any] | None = None) -> str:
+    """Without a resolved spec, as the file itself has it."""
     domain = (spec or top_level(from_disk(entry.path) or b"")).get("domain")
     return domain if isinstance(domain, str) else entry.path.stem
 

@@ -12,7 +12,7 @@ from yamaa_docs.spec.parser import tokens
 from yamaa_docs.trace import branching
 from yamaa_docs.trace.observed import Built, Plan, Stored
 from yamaa_docs.trace.planner import Planner
-from yamaa_docs.trace.probes import only_if, stored_in
+from yamaa_docs.trace.probes import stored_in
 from yamaa_docs.trace.steps import Arm, Cell, Part
 from yamaa_docs.trace.tracer import Member, Tracer, planner_for
 
@@ -88,7 +88,7 @@ def _judgement(template: Template, planner: Planner) -> Plan:
         Part(say("To be kept", which, ", it" + "s group" * bool(template.group_by), " needs:"))
     ]
     for test in conjuncts(template.filter or ""):
-        is_met = place.answer(place.ask(only_if(test, 0), "int"))
+        is_met = place.answer(place.ask_if(test, 0))
 
         def choice(number: int, is_met: Callable[[int], object] = is_met) -> int:
             return is_met(number) is None

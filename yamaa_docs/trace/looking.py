@@ -22,7 +22,7 @@ from yamaa_docs.trace.filling import search_words, value_words
 from yamaa_docs.trace.items import all_true, item_test, shared_fields
 from yamaa_docs.trace.observed import fields_by_source, shown
 from yamaa_docs.trace.planner import Place, operands_of, spelled
-from yamaa_docs.trace.probes import AT, KIND, ROW, only_if, stored_in
+from yamaa_docs.trace.probes import AT, KIND, ROW, stored_in
 from yamaa_docs.trace.steps import Arm, Block, Operand, Part, Reach, Slot
 
 # From the number of the record being derived to some records of a source, by their index.
@@ -98,7 +98,7 @@ def search(fields: Data, place: Place) -> Found:
         is_lacking = position(number) is None
         return plain(value(absent.value)) if is_lacking else taken.locate(number).value
 
-    part = Part(words, operands_of(slots), reach, arms, lambda n: position(n) is None, False)
+    part = Part(words, operands_of(slots, ()), reach, arms, lambda n: position(n) is None, False)
     return Found(part, shown_value)
 
 
@@ -227,7 +227,8 @@ def _over(
         return Reach(built.blocks(source, covered(number), values), seen)
 
     words = value_words(place.term(written), slots, planner.habits)
-    return Part(words, operands_of(slots), reach)
+    valued = [spelled(m.ref) for m in place.mentions(written) if m.role.is_direct]
+    return Part(words, operands_of(slots, valued), reach)
 
 
 def _passing(source: str, test: str | None, place: Place) -> Callable[[int, int], bool]:
@@ -316,7 +317,7 @@ def _own_records(written: Data, frame: Data, place: Place, is_summary: bool) -> 
     deciding = tuple(dict.fromkeys(read.name for read in reads))
     group = [everywhere.ask(name).column for name in frame.get("group_by", [])]
     group += [KIND] * place.scope.in_template
-    passes = everywhere.ask(only_if(frame["filter"], 1), "int").column if "filter" in frame else AT
+    passes = everywhere.ask_if(frame["filter"], 1).column if "filter" in frame else AT
     donor = _donor(written, place)
     # Records that the template then leaves out count too, and they are in no output.
     is_early = place.scope.stage == Stage.BEFORE_FILTER
@@ -334,13 +335,12 @@ def _own_records(written: Data, frame: Data, place: Place, is_summary: bool) -> 
         whole = of_group(built.rows.like(number - 1, group)[0])
         if donor is None:
             return whole
-        row = donor(number)
-        numbers = () if row is None else (built.index_of(SELF, row) + 1,)
+        numbers = tuple(index + 1 for index in built.rows.having([ROW], [donor(number)]))
         return whole._replace(used=(Block(built, numbers, values),))
 
     own = (m.ref for m in mentions if not (m.role.is_direct and (is_summary or donor)))
     words: Phrase = value_words(place.term(written), {}, planner.habits)
-    return Part(words, operands_of(planner.slots(own, place)), reach)
+    return Part(words, operands_of(planner.slots(own, place), values), reach)
 
 
 def _donor(written: Data, place: Place) -> Callable[[int], int | None] | None:
@@ -350,7 +350,7 @@ def _donor(written: Data, place: Place) -> Callable[[int], int | None] | None:
         return None
     offered = ROW
     if name == "locf":
-        offered = place.under("").ask(only_if(f"{fields['source']} IS NOT NULL", ROW), "int").name
+        offered = place.under("").ask_if(f"{fields['source']} IS NOT NULL", ROW).name
     twin = {field: given for field, given in fields.items() if field != "missing"}
     return place.answer(place.ask({name: twin | {"source": offered}}, "int"))
 

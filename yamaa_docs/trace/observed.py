@@ -13,6 +13,7 @@ from yamaa_docs.spec.analysis.names import ORDER, RECORDS
 from yamaa_docs.spec.analysis.resolver import Read
 from yamaa_docs.spec.engine import Output
 from yamaa_docs.spec.model import SELF, Template
+from yamaa_docs.spec.parser import reference
 from yamaa_docs.trace.probes import AT, KIND, LAST, PAIR_BASE, ROW, Copy, Survey
 from yamaa_docs.trace.steps import Block, Line, Part, State, Step, step_of
 
@@ -158,8 +159,10 @@ class Built:
         driver, at = template.driver if template else self.dataset.base, self.probe(number, AT)
         if not (template and template.group_by):
             return [self.index_of(driver, one) for one in self.merged.get(at, [at])]
-        columns = [self.survey.ask(driver, name.partition(".")[2]) for name in template.group_by]
-        return self.listing(driver).like(self.index_of(driver, at), columns)
+        return self.listing(driver).like(self.index_of(driver, at), self.grouping(template))
+
+    def grouping(self, template: Template) -> list[str]:
+        return [self.survey.ask(template.driver, reference(one).name) for one in template.group_by]
 
     def origin(self, number: int) -> tuple[Block, ...]:
         template = self.template(number)

@@ -1,7 +1,7 @@
 """From each rule as it is written to its probes, and to the plan that reads them."""
 
 import functools
-from collections.abc import Callable, Iterable
+from collections.abc import Callable, Container, Iterable
 from dataclasses import dataclass, replace
 from typing import Any, NamedTuple
 
@@ -10,12 +10,12 @@ from yamaa_docs.prose.phrase import Phrase, sentence, value
 from yamaa_docs.prose.voice import Prose
 from yamaa_docs.simplify import searching
 from yamaa_docs.simplify import terms as t
-from yamaa_docs.simplify.knowledge import types_of
+from yamaa_docs.simplify.knowledge import UNKNOWN, types_of
 from yamaa_docs.simplify.position import At
 from yamaa_docs.spec.analysis.names import ORDER, RECORDS, Mention, Names
 from yamaa_docs.spec.analysis.scopes import Placed, Scope, Stage
 from yamaa_docs.spec.model import SELF, Data, Lookup, Template, derived_field
-from yamaa_docs.spec.parser import Ref
+from yamaa_docs.spec.parser import Ref, reference, tokens
 from yamaa_docs.support.counting import counted
 from yamaa_docs.trace.observed import Built, Plan, shown
 from yamaa_docs.trace.probes import AT, KIND, PAIR_BASE, Probe, TooManyProbesError, only_if
@@ -61,6 +61,18 @@ class Place:
             return Probe(name, self.inside.read(name, kind).column)
         return copy.ask(rule, kind, self.templates[0] if self.scope.in_template else None)
 
+    def ask_if(self, test: str, rule: Any) -> Probe:
+        """A whole number where a test is true. In a template, only its filter's tests may join."""
+
+        def joined(word: str) -> str:
+            source = reference(word).dataset
+            if source not in self.planner.dataset.inputs or source == self.scope.driver:
+                return word
+            return self.ask(word, _sole(types_of(self.term(word)) - {UNKNOWN}) or "str").name
+
+        words = map(joined, tokens(test)) if self.scope.in_template else [test]
+        return self.ask(only_if(" ".join(words), rule), "int")
+
     def answer(self, probe: Probe) -> Callable[[int], Any]:
         return functools.partial(self.planner.built.probe, column=probe.column)
 
@@ -100,11 +112,10 @@ class Planner:
         self.wanted: dict[str, None] = {}
         self._pending: list[str] = []
         built.reasons |= dict.fromkeys(left_out, NOT_TRACED)
-        for template in built.copy.templates or [None]:
-            driver = template.driver if template else self.dataset.base
+        for driver in [one.driver for one in built.copy.templates] or [self.dataset.base]:
             built.survey.ask(driver)
-            for name in template.group_by if template else ():
-                built.survey.ask(driver, name.partition(".")[2])
+        for template in built.copy.templates:
+            built.grouping(template)
 
     def want(self, *names: str) -> None:
         self._pending += (name for name in dict.fromkeys(names) if name not in self.wanted)
@@ -249,8 +260,12 @@ def spelled(ref: Ref) -> str:
     return f"{ref.dataset}.{ref.name}" if ref.dataset else ref.name
 
 
-def operands_of(slots: dict[t.Term, Slot]) -> list[Operand]:
-    return [slot.operand for slot in slots.values() if slot.operand]
+def operands_of(slots: dict[t.Term, Slot], valued: Container[str] | None = None) -> list[Operand]:
+    """In a rule that looks at other records, all but the `valued` names only choose those."""
+    found = [(slot.operand, slot.text) for slot in slots.values() if slot.operand]
+    for operand, name in found:
+        operand.chooses = valued is not None and name not in valued
+    return [operand for operand, _ in found]
 
 
 def _value_of(operand: Operand, number: int) -> str:

@@ -83,14 +83,14 @@ class Sources:
             if "key" in fields and "absent" in fields:
                 fields = _without(fields, "absent") | {"id": f"{PREFIX}{name}"}
                 self.lookups[fields["id"]] = fields
-            fields["derivations"] = fields["derivations"] | {AT: at}
+            fields["derivations"] = fields["derivations"] | {f"{AT}_{name}": at}
             self._probed[name] = fields["id"]
         return self._probed[name]
 
     def position(self, source: str) -> str:
         if source in self.inputs:
             return f"{source}.{self.dataset.inputs[source].ordinal or _ORDINAL}"
-        return f"{SELF}.{ROW}" if source == SELF else f"{self.probed(source)}.{AT}"
+        return f"{SELF}.{ROW}" if source == SELF else f"{self.probed(source)}.{AT}_{source}"
 
     def without_items(self, node: Any, scope: Scope) -> Any:
         """A rule in which each ODM read of a table that we number is a plain search."""
@@ -117,7 +117,11 @@ class Sources:
             named = [mention.ref.dataset for mention in lookup_mentions(lookup, self.dataset)]
             named += [lookup.dataset, lookup.paired_with]
             found += (name for name in dict.fromkeys(named) if name and name not in found)
-        return [one for name, one in self.lookups.items() if name.removeprefix(PREFIX) in found]
+        return [
+            one
+            for name, one in self.lookups.items()
+            if {name, name.removeprefix(PREFIX)} & {*found}
+        ]
 
 
 class Copy:
@@ -151,7 +155,8 @@ class Copy:
         return Probe(name, name)
 
     def ask_lookup(self, lookup: str, rule: Any, kind: str) -> str:
-        name = self._named(f"of {lookup}", kind, rule)
+        # The records that it looks at may have probes of their own.
+        name = self._named(f"of {lookup}", kind, rule, "FIELD")
         fields = self.sources.lookups[self.sources.probed(lookup)]
         fields["derivations"][name] = {"type": kind, "derivation": rule}
         return name
@@ -175,7 +180,7 @@ class Copy:
         root = _without(dataset.fields, "submission", "verifications", "metadata", "model")
         spec = (_without(root, "filter") if self.lifted else root) | {
             "input": self.sources.inputs,
-            "intermediates": list(self.sources.lookups.values()),
+            "intermediates": self._lookups(),
             "rows": rows,
             "columns": [*own, *added],
             "keys": [ROW] if self.lifted else dataset.keys,
@@ -191,10 +196,18 @@ class Copy:
         output = {"columns": [AT, *self.dataset.keys]}
         return spec | {"keys": [AT], "columns": columns, "output": output}
 
-    def _named(self, place: str, kind: str, rule: Any) -> str:
-        name = self._names.setdefault((place, kind, repr(rule)), f"{PREFIX}{len(self._names)}")
+    def _named(self, place: str, kind: str, rule: Any, word: str = "") -> str:
+        name = self._names.setdefault(
+            (place, kind, repr(rule)), f"{PREFIX}{word}{len(self._names)}"
+        )
         self.owners[name].add(self.owner)
         return name
+
+    def _lookups(self) -> list[Data]:
+        """The engine refuses one with no key unless a template draws on it."""
+        every, drivers = self.sources.lookups, [template.driver for template in self.templates]
+        keyed = [name for name, fields in every.items() if "key" in fields]
+        return self.sources.behind([*keyed, *drivers]) if self.lifted else list(every.values())
 
     def _marks(self) -> list[Data]:
         if self.templates:

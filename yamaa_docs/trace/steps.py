@@ -61,6 +61,8 @@ class Operand:
     around: Callable[[int], Reach] | None = None
     # The plan of a step within the rule.
     inner: "Part | None" = None
+    # Whether it only helps to choose records.
+    chooses: bool = False
 
 
 @dataclass(frozen=True, slots=True)

@@ -19,7 +19,7 @@ from yamaa_docs.trace.probes import AT, PREFIX, Copy
 from yamaa_docs.trace.shorthand import spec_text
 
 MOST_ATTEMPTS = 12
-_PROBE = re.compile(rf"{PREFIX}\d+")
+_PROBE = re.compile(rf"{PREFIX}(?:FIELD)?\d+")
 
 
 class NoTraceError(Exception):

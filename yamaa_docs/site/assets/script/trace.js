@@ -9,10 +9,8 @@ function setUpCard(page, data, tables) {
   // An input that another dataset of the page makes leads on to that dataset's cell.
   const resolved = (key) => (typeof data.cells[key]?.[1] === "string" ? data.cells[key][1] : key);
 
-  function shape(key) {
-    const holder = element("div", { innerHTML: data.shapes[data.cells[resolved(key)][1]] ?? "" });
-    return holder.firstChild;
-  }
+  const shapes = data.shapes.map((html) => element("template", { innerHTML: html }).content.firstChild);
+  const shape = (key) => shapes[data.cells[resolved(key)]?.[1]];
 
   function label(key) {
     const [table, , field] = parts(key);
@@ -27,7 +25,8 @@ function setUpCard(page, data, tables) {
     const [table, number, field] = parts(key);
     shown(table)?.cell(number, field)?.classList.add(name);
     const [, , operands = [], used = [], seen = []] = data.cells[key] ?? [];
-    for (const operand of operands) mark(operand, name, done);
+    const choosing = shape(key)?.dataset.by.split(" ");
+    operands.forEach((operand, index) => mark(operand, choosing.includes(String(index)) ? "yd-is-deciding" : name, done));
     for (const [blocks, as] of [[used, name], [seen, "yd-is-deciding"]]) {
       for (const block of blocks.filter((one) => !done.has(as + one) && done.add(as + one))) {
         const [of, numbers, fields] = data.blocks[block];
@@ -74,7 +73,7 @@ function setUpCard(page, data, tables) {
   function step(key, open) {
     const [table, number] = parts(key);
     const [value, , operands = [], ...reach] = data.cells[resolved(key)];
-    const list = shape(key);
+    const list = shape(key)?.cloneNode(true);
     const [name, file, kind] = data.tables[table];
     if (!list) {
       const place = recordLink(table, number, `record ${number} of ${file || name}`);
@@ -122,9 +121,10 @@ function setUpCard(page, data, tables) {
     mark(key, "yd-is-source", new Set());
     const back = trail.slice(0, -1).flatMap((earlier, index) => [
       element("button", { type: "button", className: "yd-operand", onclick: () => go(trail.slice(0, index + 1)) }, label(earlier)), " › "]);
-    const [table, number] = parts(key);
+    const [table, number, field] = parts(resolved(key));
     const [name, , kind] = data.tables[table];
-    const place = element("small", {}, kind === "dataset" ? ` on record ${number} of ${name}` : "");
+    const about = [data.labels[`${table}:${field}`], `${name} record ${number}`].filter(Boolean);
+    const place = element("small", {}, kind === "dataset" ? about.join(", ") : "");
     const heading = [...back, element("strong", {}, label(key)), ...(data.cells[key][0] ? [" = ", element("samp", {}, data.cells[key][0])] : []), place];
     show(selected, heading, element("div", {}, ...step(key, (next) => go([...trail, next]))), ...after);
   }
