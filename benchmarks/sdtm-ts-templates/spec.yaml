@@ -15,7 +15,7 @@ input:
 output:
   path: ts.csv
   columns: [STUDYID, DOMAIN, TSSEQ, TSPARMCD, TSPARM, TSVAL, TSVALNF]
-  order_by: [TSPARMCD, TSSEQ]
+  order_by: [STUDYID, TSPARMCD, TSSEQ]
 
 rows:
   - id: title

@@ -92,9 +92,9 @@ def test_a_cell_leads_to_its_rule_and_on_to_the_mapping_spec(page, site):
     page.keyboard.press("Escape")
     expect(card).to_be_hidden()
     cell.click()
-    card.get_by_role("link", name="AVAL", exact=True).click()
-    expect(page.locator("#var-AVAL")).to_be_in_viewport()
-    expect(page.locator("tr.yd-target")).to_have_id("var-AVAL")
+    card.get_by_role("link", name="in the mapping spec").click()
+    expect(page.locator("#var-ANL01FL")).to_be_in_viewport()
+    expect(page.locator("tr.yd-target")).to_have_id("var-ANL01FL")
 
 
 def test_every_output_column_of_two_datasets_can_be_traced(page, site):

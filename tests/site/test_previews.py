@@ -96,19 +96,20 @@ def test_odm_is_shown_as_one_row_for_each_item_with_its_subject():
     header, first, *_ = rows(box)
     record = dict(zip(header, first, strict=True))
     assert (record["ItemOID"], record["Value"]) == ("AE.TERM", "Sore throat")
-    assert box.find(".//tbody/tr").get("data-subject") == "DEMO-01-101"
+    assert box.find(".//tbody/tr").get("data-subjects") == "0"
 
 
 def test_a_long_file_shows_its_first_rows_and_says_so(folder):
     write(folder / "input/dm.csv", "USUBJID,AGE\n" + "".join(f"S-{n},50\n" for n in range(1200)))
     box = file_box(page_of(folder), "input/dm.csv")
-    assert text(box[0]) == "input/dm.csv The first 100 of 1,200 rows"
+    assert text(box[0]) == "input/dm.csv 100 of 1,200 rows"
     assert rows(box)[-1] == ["S-99", "50"]
 
 
 def test_a_file_that_cannot_be_read_says_why(folder):
     write(folder / "input/dm.csv", "USUBJID;AGE\nS-1;70\n")
-    assert "not separated by commas" in text(file_box(page_of(folder), "input/dm.csv"))
+    said = text(file_box(page_of(folder), "input/dm.csv"))
+    assert "not separated by commas" in said and "S-1;70" in said
 
 
 def test_only_what_is_not_a_plain_copy_is_shaded(folder):

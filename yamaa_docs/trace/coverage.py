@@ -10,7 +10,7 @@ from yamaa_docs.spec.model import Template
 from yamaa_docs.spec.subjects import Kind, Subject
 from yamaa_docs.trace.observed import Built
 from yamaa_docs.trace.probes import KIND
-from yamaa_docs.trace.steps import Arm, Cell, Part, step_of
+from yamaa_docs.trace.steps import Arm, Cell, Part, filled, step_of
 
 
 class Case(NamedTuple):
@@ -107,7 +107,9 @@ def _arms(part: Part, path: object, opening: Phrase, step: Part | None = None) -
         )
         is_split = any(one.step is step and not one.arm.is_shared for one in inner_cases)
         if arm.case and not (is_split and arm.result.is_ladder):
-            words = say(None if arm.is_shared else opening, arm.case)
+            words = filled(
+                say(None if arm.is_shared else opening, arm.case), lambda s: Name(s.text)
+            )
             yield _Placed(arm, f"case/{digest_of(own)[:10]}", words, step)
         yield from inner_cases
 

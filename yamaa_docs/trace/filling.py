@@ -61,11 +61,11 @@ def test_words(test: Term, slots: Slots, habits: Habits) -> Phrase:
     return _cell(habits, slots, test, lambda w: condition(test, w))
 
 
-def search_words(search: t.Search, slots: Slots, habits: Habits) -> Phrase:
+def search_words(search: t.Search, slots: Slots, habits: Habits, opening: str) -> Phrase:
     term = _opaque(search, slots)
 
     def words(w: Wording) -> Phrase:
         said = w.spelled(term)
-        return paragraph(say("Find ", said.words), *said.notes)
+        return paragraph(say(opening, said.words), *said.notes)
 
     return _cell(habits, slots, term, words)

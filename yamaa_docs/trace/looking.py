@@ -28,6 +28,8 @@ from yamaa_docs.trace.steps import Arm, Block, Operand, Part, Reach, Slot
 # From the number of the record being derived to some records of a source, by their index.
 type Members = Callable[[int], list[int]]
 
+_SOUGHT = "No record is found. Sought: "
+
 
 class Found(NamedTuple):
     part: Part
@@ -80,10 +82,8 @@ def search(fields: Data, place: Place) -> Found:
     taken = planner.field(source, ref.name, position, there.reader(source), there)
     refs, seen = _choosing(how, among, source if lookup else None, place)
     slots = planner.slots(refs, place)
-    words = search_words(term, {} if among == SELF else slots, planner.habits)
-    lacking = (
-        () if term.is_required else say(search_words(term, {}, planner.habits), " None is found.")
-    )
+    words = search_words(term, {} if among == SELF else slots, planner.habits, "Find ")
+    lacking = () if term.is_required else search_words(term, {}, planner.habits, _SOUGHT)
     facts = source if lookup else [source, how | {"key": None}]
     arms = [
         Arm(Part(("Found",)), Part((Slot(ref.name, operand=taken),), [taken])),
@@ -195,7 +195,7 @@ def summary(fields: Data, place: Place) -> Part:
     reads = planner.reads.resolver.behind(theirs, place.scope)
     refs = [*(m.ref for m in mentions if not m.is_reduced), *_ours(fields, place)]
     part = _over(written, refs, source, reads, members, covered, place)
-    if not place.scope.in_template or "filter" in fields:
+    if source != place.scope.driver or {"filter", "between"} & set(fields):
         lacking = say("No ", Name(source), " record qualifies")
         facts = {name: fields.get(name) for name in ("key", "between", "filter")}
         part.arms = [Arm(Part(lacking), Part(), lacking, [source, facts], True, True)]

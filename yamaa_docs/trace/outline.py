@@ -1,13 +1,14 @@
 """A trace as indented text, from one cell down to the input files."""
 
 from collections.abc import Iterator
+from functools import partial
 from pathlib import Path
 
-from yamaa_docs.prose.phrase import Items, Part, Phrase, lines, printable, text_of
+from yamaa_docs.prose.phrase import lines, printable, text_of
 from yamaa_docs.support.counting import counted
 from yamaa_docs.support.problems import relative
 from yamaa_docs.trace.observed import Built, Stored
-from yamaa_docs.trace.steps import RESULT, Block, Cell, Slot, State, Step
+from yamaa_docs.trace.steps import RESULT, Block, Cell, Slot, State, Step, filled
 
 MOST_OPENED, MOST_NUMBERS, DEEPEST_INDENT = 3, 8, 24
 _MARKS = {State.PLAIN: "", State.TAKEN: "✓ ", State.FAILED: "✗ "}
@@ -58,27 +59,21 @@ def _said(step: Step, cell: Cell, root: Path) -> Iterator[str]:
     shown = [line for line in step.lines if line.state is not State.SKIPPED]
     is_copy = len(shown) == 1 and len(shown[0].words) == 1 and bool(step.named)
     for depth, state, words in () if is_copy else shown:
-        for index, line in enumerate(lines(_filled(words, step, cell))):
+        for index, line in enumerate(lines(filled(words, partial(_with_value, step, cell)))):
             mark = " " * len(_MARKS[state]) if index else _MARKS[state]
             yield f"| {'  ' * depth}{mark}{line.indent}{text_of(line.parts)}"
     if unnamed := step.unnamed:
         yield f"| This record has {', '.join(f'{one.label} ({one.value})' for one in unnamed)}."
-    for verb, blocks in (("Looked at", step.seen), ("Used", step.used)):
-        for block in blocks if not is_copy else ():
-            yield f"| {verb} {_records(block)} of {_name(block.table, root)}."
+    used = [(block.table, block.numbers) for block in step.used]
+    seen = [block for block in step.seen if (block.table, block.numbers) not in used]
+    for verb, blocks in () if is_copy else (("Looked at", seen), ("Used", step.used)):
+        yield from (f"| {verb} {_records(one)} of {_name(one.table, root)}." for one in blocks)
 
 
-def _filled(words: Phrase, step: Step, cell: Cell) -> Phrase:
-    def fill(part: Part) -> Part:
-        if isinstance(part, Items):
-            return Items(tuple(_filled(item, step, cell) for item in part.items))
-        if part is RESULT:
-            return cell.value
-        if isinstance(part, Slot) and part.operand in step.operands:
-            return f"{part.text} ({step.operands[part.operand].value})"
-        return part
-
-    return tuple(map(fill, words))
+def _with_value(step: Step, cell: Cell, slot: Slot) -> str:
+    if slot.operand in step.operands:
+        return f"{slot.text} ({step.operands[slot.operand].value})"
+    return cell.value if slot is RESULT else slot.text
 
 
 def _records(block: Block) -> str:

@@ -5,7 +5,7 @@ from dataclasses import dataclass, field
 from enum import StrEnum
 from typing import NamedTuple, Protocol
 
-from yamaa_docs.prose.phrase import Items, Name, Phrase, headed
+from yamaa_docs.prose.phrase import Inline, Items, Name, Phrase, headed
 
 
 class Table(Protocol):
@@ -117,6 +117,17 @@ def slots_in(words: Phrase) -> Iterator[Slot]:
             yield part
         elif isinstance(part, Items):
             yield from (slot for item in part.items for slot in slots_in(item))
+
+
+def filled(words: Phrase, fill: Callable[[Slot], Inline]) -> Phrase:
+    return tuple(
+        Items(tuple(filled(item, fill) for item in part.items), part.is_ladder)
+        if isinstance(part, Items)
+        else fill(part)
+        if isinstance(part, Slot)
+        else part
+        for part in words
+    )
 
 
 @dataclass(eq=False)
