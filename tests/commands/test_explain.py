@@ -73,7 +73,7 @@ CASES = {
         X = 20
           | Find the subject's last EX record by DAY, among those where DOSE > 0.
           | ✓ Found: DOSE (20)
-          | This record has USUBJID ("S-1").
+          | Also read: USUBJID ("S-1").
           | Looked at records 1, 2, 3 of ex.csv.
           | Used record 1 of ex.csv.
           EX.DOSE = 20  [ex.csv, record 1]"""),
@@ -81,11 +81,11 @@ CASES = {
         X = missing
           | Find the subject's last EX record by DAY, among those where DOSE > 0.
           | ✓ None found: missing
-          | This record has USUBJID ("S-2")."""),
+          | Also read: USUBJID ("S-2")."""),
     "summary": ("int", "{aggregate: {expr: SUM(EX.DOSE), filter: EX.DAY < 10}}", "S-1", """
         X = 30
           | The sum of EX.DOSE over the subject's EX records where DAY < 10.
-          | This record has USUBJID ("S-1").
+          | Also read: USUBJID ("S-1").
           | Looked at records 1, 2, 3 of ex.csv.
           | Used records 1, 2 of ex.csv.
           EX.DOSE = 20  [ex.csv, record 1]

@@ -102,7 +102,7 @@ def test_odm_is_shown_as_one_row_for_each_item_with_its_subject():
 def test_a_long_file_shows_its_first_rows_and_says_so(folder):
     write(folder / "input/dm.csv", "USUBJID,AGE\n" + "".join(f"S-{n},50\n" for n in range(1200)))
     box = file_box(page_of(folder), "input/dm.csv")
-    assert text(box[0]) == "input/dm.csv 100 of 1,200 rows"
+    assert text(box[0]) == "input/dm.csv 100 of 1,200 rows Download the whole file"
     assert rows(box)[-1] == ["S-99", "50"]
 
 

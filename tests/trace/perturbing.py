@@ -79,6 +79,9 @@ def perturb(loaded, tracer):
         for read in member.prose.reads.of(RECORDS)
         if read.input
     }
+    keying = {
+        c for (d, name, _), own in named.items() if name in built[d].dataset.keys for c in own
+    }
     files = {s.path for one in built.values() for s in one.inputs.values() if not s.maker}
     for path in sorted(path for path in files if path.suffix == ".csv"):
         saved = path.read_bytes()
@@ -95,19 +98,14 @@ def perturb(loaded, tracer):
                 except RefusalError:
                     continue
                 keys = ((d, key) for d in built for key in built[d].dataset.keys)
-                if (path, field) in making or any(after[key] != before[key] for key in keys):
+                is_making = (path, field) in making or (path, number, field) in keying
+                if is_making or any(after[key] != before[key] for key in keys):
                     continue
                 for at in cells:
                     domain, name, record = at
                     is_changed = after[domain, name][record - 1] != before[domain, name][record - 1]
                     is_named = (path, number, field) in named[at]
-                    has_trace = not any(one.reasons for one in built.values())
-                    assert is_named or not (is_changed and has_trace), (
-                        at,
-                        path.name,
-                        number,
-                        field,
-                    )
+                    assert is_named or not is_changed, (at, path.name, number, field)
                     is_value = (path, number, field) in valued[at]
                     counts[
                         "value" if is_value else "decides" if is_named else "outside", is_changed

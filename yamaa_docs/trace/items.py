@@ -1,4 +1,4 @@
-"""ODM reads as plain searches, for a table that the engine will not number while it has them."""
+"""ODM reads as plain searches, since the engine numbers the records of no input that has one."""
 
 from typing import Any
 

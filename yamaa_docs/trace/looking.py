@@ -17,7 +17,7 @@ from yamaa_docs.spec.analysis.names import RECORDS, Mention, Names, Role, has_wi
 from yamaa_docs.spec.analysis.resolver import Read
 from yamaa_docs.spec.analysis.scopes import Placed, Stage, scope_in
 from yamaa_docs.spec.model import SELF, Data, Operation, derived_field
-from yamaa_docs.spec.parser import Ref, reference
+from yamaa_docs.spec.parser import Ref, reference, tokens
 from yamaa_docs.trace.filling import search_words, value_words
 from yamaa_docs.trace.items import all_true, item_test, shared_fields
 from yamaa_docs.trace.observed import fields_by_source, shown
@@ -83,10 +83,15 @@ def search(fields: Data, place: Place) -> Found:
     refs, seen = _choosing(how, among, source if lookup else None, place)
     slots = planner.slots(refs, place)
     words = search_words(term, {} if among == SELF else slots, planner.habits, "Find ")
+    deciding = [
+        replace(planner.field(source, name, position, there.reader(source), there), chooses=True)
+        for name in _added_fields(how)
+        if name != ref.name
+    ]
     lacking = () if term.is_required else search_words(term, {}, planner.habits, _SOUGHT)
     facts = source if lookup else [source, how | {"key": None}]
     arms = [
-        Arm(Part(("Found",)), Part((Slot(ref.name, operand=taken),), [taken])),
+        Arm(Part(("Found",)), Part((Slot(ref.name, operand=taken),), [taken, *deciding])),
         Arm(Part(("None found",)), Part(value(absent.value)), lacking, facts, not lacking, True),
     ]
 
@@ -100,6 +105,15 @@ def search(fields: Data, place: Place) -> Found:
 
     part = Part(words, operands_of(slots, ()), reach, arms, lambda n: position(n) is None, False)
     return Found(part, shown_value)
+
+
+def _added_fields(how: Data) -> list[str]:
+    """Those of a lookup's own that its filter or its order reads."""
+    words = [
+        *tokens(how.get("filter", "")),
+        *(term["variable"] for term in how.get("order_by", [])),
+    ]
+    return [name for name in how.get("derivations", ()) if f"{how['dataset']}.{name}" in words]
 
 
 def _join_key(source: str, place: Place) -> Data:

@@ -63,7 +63,7 @@ def _said(step: Step, cell: Cell, root: Path) -> Iterator[str]:
             mark = " " * len(_MARKS[state]) if index else _MARKS[state]
             yield f"| {'  ' * depth}{mark}{line.indent}{text_of(line.parts)}"
     if unnamed := step.unnamed:
-        yield f"| This record has {', '.join(f'{one.label} ({one.value})' for one in unnamed)}."
+        yield f"| Also read: {', '.join(f'{one.label} ({one.value})' for one in unnamed)}."
     used = [(block.table, block.numbers) for block in step.used]
     seen = [block for block in step.seen if (block.table, block.numbers) not in used]
     for verb, blocks in () if is_copy else (("Looked at", seen), ("Used", step.used)):

@@ -63,8 +63,7 @@ class Sources:
     def __init__(self, dataset: Dataset) -> None:
         self.dataset = dataset
         self.inputs = {
-            name: _without(given.fields, "require_match")
-            | ({} if given.ordinal else {"ordinal": _ORDINAL})
+            name: {"ordinal": _ORDINAL} | _without(given.fields, "require_match")
             for name, given in dataset.inputs.items()
         }
         self.lookups: dict[str, Data] = {}
@@ -89,11 +88,11 @@ class Sources:
 
     def position(self, source: str) -> str:
         if source in self.inputs:
-            return f"{source}.{self.dataset.inputs[source].ordinal or _ORDINAL}"
+            return f"{source}.{self.inputs[source]['ordinal']}"
         return f"{SELF}.{ROW}" if source == SELF else f"{self.probed(source)}.{AT}_{source}"
 
     def without_items(self, node: Any, scope: Scope) -> Any:
-        """A rule in which each ODM read of a table that we number is a plain search."""
+        """A rule in which each ODM read is a plain search."""
         if isinstance(node, list):
             return [self.without_items(item, scope) for item in node]
         if not isinstance(node, dict):
@@ -101,8 +100,6 @@ class Sources:
         if not isinstance(fields := node.get("odm"), dict):
             return {name: self.without_items(value, scope) for name, value in node.items()}
         source, *_ = stored_in(reference(fields["item"]).dataset or scope.driver, self.dataset)
-        if "ordinal" not in self.inputs[source]:
-            return node
         if self.dataset.collapses:
             return {"source": {"variable": f"{source}.Value", "filter": item_test(fields, source)}}
         twin, name = f"{PREFIX}{source}", f"{PREFIX}ITEM{len(self.lookups)}"

@@ -5,7 +5,7 @@ from dataclasses import dataclass, field
 from enum import StrEnum
 from typing import NamedTuple, Protocol
 
-from yamaa_docs.prose.phrase import Inline, Items, Name, Phrase, headed
+from yamaa_docs.prose.phrase import Inline, Items, Name, Phrase, headed, is_one_line, say
 
 
 class Table(Protocol):
@@ -194,5 +194,5 @@ def step_of(parts: list[Part], number: int) -> Step:
 
 def _arm_words(test: Part, result: Part) -> Phrase:
     if test.words and (result.words or result.arms):
-        return headed(test.words, result.words)
+        return headed(say(test.words, "then" * (not is_one_line(test.words))), result.words)
     return test.words or result.words

@@ -93,7 +93,7 @@ function setUpCard(page, data, tables) {
     const own = (blocks, of) => blocks.filter((block) => block[0] === of);
     return [
       list,
-      ...(rest.length ? [element("p", {}, "This record has ", ...rest.slice(1), ".")] : []),
+      ...(rest.length ? [element("p", {}, "Also read: ", ...rest.slice(1), ".")] : []),
       ...listed.map((of) => recordTable(of, own(used, of), own(seen, of), open)),
     ];
   }
