@@ -1,4 +1,4 @@
-"""`yamaa-docs check`: problems, review status and missing metadata."""
+"""`yamaa-docs check`: problems, review status, points to confirm and missing metadata."""
 
 import functools
 import textwrap
@@ -9,8 +9,10 @@ import click
 from yamaa_docs.benchmarks.verify import verify
 from yamaa_docs.book.books import Book
 from yamaa_docs.book.gathering import gather
+from yamaa_docs.book.point_rows import points_in
 from yamaa_docs.book.readiness import Gap, Need, by_need, study_gaps
 from yamaa_docs.options import Options
+from yamaa_docs.points.point import Point
 from yamaa_docs.prose.phrase import plain
 from yamaa_docs.review.signoff import APPROVED
 from yamaa_docs.spec.lineage import Lineage
@@ -41,6 +43,7 @@ def _report(book: Book, must_be_approved: bool) -> tuple[list[str], list[Problem
         if not one.is_accepted:
             continue
         report += (_indented(plain(words)) for words in one.input_changes)
+        report += map(_point_line, points_in(one))
         is_negative = benchmark and benchmark.expected_error
         if must_be_approved and one.status != APPROVED and not is_negative:
             message = f"the mapping spec of {one.domain} is not approved: {one.status}."
@@ -58,6 +61,10 @@ def _report(book: Book, must_be_approved: bool) -> tuple[list[str], list[Problem
         report.append(f"  verification: {run.outcome}. {run.detail}\n")
         problems += run.problems
     return report, problems
+
+
+def _point_line(point: Point) -> str:
+    return _indented(f"To confirm, {', '.join(point.names)}: {plain(point.words)}")
 
 
 def _gaps(book: Book) -> list[Gap]:
