@@ -75,7 +75,8 @@ def test_dependants_reach_across_the_datasets_of_a_study(tmp_path, path):
     edit(study / "sdtm/dm.yaml", "MIN(EX.EXSTDTC)", "MAX(EX.EXSTDTC)")
     report = diff(tmp_path, path, "--from", "HEAD")
     assert headings(report) == ["DM changed (study/sdtm/dm.yaml)"]
-    ((_, _, affected),) = rows(report).values()
+    (_, _, affected), _ = rows(report).values()
+    assert [how for _, how in rows(report)] == ["rule changed", "method unchanged"]
     assert {"ADSL.TRTSDT", "ADSL.SAFFL", "ADAE.TRTEMFL"} <= set(affected.split(", "))
     assert "ADSL.SEX" not in affected
 

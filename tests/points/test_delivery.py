@@ -32,7 +32,7 @@ def test_a_workbooks_mark_leads_to_the_point_and_is_no_comment(tmp_path):
     for name, cell in marked.items():
         tab, place = cell.hyperlink.location.split("!")
         assert (tab, book[tab.strip("'")][place].value) == ("'Points to confirm'", name)
-        assert "†" in cell.number_format
+        assert cell.fill.fgColor.rgb.endswith("FDE9A9")
     assert "0 comments" in run(tmp_path, "comments", path).stdout
 
 
@@ -41,7 +41,7 @@ def test_a_pages_mark_leads_to_the_point(tmp_path):
     run(tmp_path, "build", "adsl.yaml", "--out", "site")
     pages = (path.read_text("utf-8") for path in (tmp_path / "site").rglob("*.html"))
     (page,) = [text for text in pages if 'class="yd-point"' in text]
-    assert page.count('href="#point-1">† To confirm') == page.count('<tr id="point-1">') == 1
+    assert page.count('href="#point-1">To confirm') == page.count('<tr id="point-1">') == 1
 
 
 @pytest.fixture

@@ -34,6 +34,11 @@ RAISED = {
         'If DM.SEX is missing, the result is "Male".' + INTENDED,
         'DM.SEX = "M" gives "Male". So does missing DM.SEX.',
     ),
+    "a text with an accent, a comma and a quote": (
+        [column(case((r"DM.SITE = 'l''\u00c9le, Sud'", "island"), otherwise="mainland"))],
+        'If DM.SITE is missing, the result is "mainland".' + INTENDED,
+        'DM.SITE = "X" gives "mainland". So does missing DM.SITE.',
+    ),
     "missing is within range": (
         [column(RANGES)],
         'If DM.BMI is missing, the result is "NORMAL".' + INTENDED,

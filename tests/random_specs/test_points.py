@@ -1,7 +1,7 @@
 """The engine takes every trial that a spec's points call for."""
 
-from yamaa_docs.points.finding import FINDERS
 from yamaa_docs.points.point import Suspicion
+from yamaa_docs.points.raising import FINDERS
 from yamaa_docs.points.trials import run_trials
 from yamaa_docs.prose.voice import Prose
 from yamaa_docs.support.cache import Cache

@@ -3,9 +3,9 @@
 from typing import TYPE_CHECKING
 
 from yamaa_docs.book.sheet import Column, Role, Row, Sheet
-from yamaa_docs.points.finding import points_of
 from yamaa_docs.points.methods import method_of
 from yamaa_docs.points.point import Point
+from yamaa_docs.points.raising import points_of
 from yamaa_docs.prose.phrase import Name, joined, subjects_in
 from yamaa_docs.review.records import APPROVE
 from yamaa_docs.spec.model import Dataset
@@ -14,7 +14,7 @@ from yamaa_docs.spec.subjects import Kind, Subject
 if TYPE_CHECKING:
     from yamaa_docs.book.document import Document
 
-POINTS, MARK = "Points to confirm", "†"
+POINTS = "Points to confirm"
 _COLUMNS = [
     Column("to", "Applies to", Role.TEXT),
     Column("point", "Point", Role.RULE),
@@ -40,9 +40,7 @@ def _unconfirmed(document: "Document") -> list[Dataset]:
 
 
 def points_sheets(document: "Document") -> list[Sheet]:
-    purpose = (
-        f"Questions that the rules raise, with invented examples. {MARK} marks their variables."
-    )
+    purpose = "Questions about the variables that are marked in amber. Examples are invented."
     sheet = Sheet(POINTS, purpose, list(_COLUMNS))
     for number, (kind, names, _, words, example) in enumerate(points_in(document), 1):
         subjects = [Subject(Kind.VARIABLE, name) for name in names]

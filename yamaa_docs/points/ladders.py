@@ -201,7 +201,8 @@ def _height(term: Term) -> int:
 
 def _is_ordinary(constant: Scalar) -> bool:
     if isinstance(constant, str):
-        return constant.isprintable()
+        # JSON would write any later character in two halves.
+        return constant.isprintable() and max(constant, default="") <= "\uffff"
     return not isinstance(constant, bool) and constant is not None and abs(constant) < LARGEST
 
 

@@ -74,7 +74,7 @@ def _files(trials: Sequence[Trial]) -> dict[str, str]:
     }
     table = io.StringIO()
     csv.writer(table, lineterminator="\n").writerows([fields, *zip_longest(*fields.values())])
-    return {"spec.yaml": json.dumps(spec, ensure_ascii=False), "records.csv": table.getvalue()}
+    return {"spec.yaml": json.dumps(spec), "records.csv": table.getvalue()}
 
 
 def _lookup(name: str, field: str, keep: str | None) -> dict[str, Any]:
