@@ -51,41 +51,51 @@ _ADAM_TYPES = {
 _ISO_KINDS = ("date", "time", "partial", "incomplete", "duration", "interval")
 
 
+# Each column that either model has, by ID.
+MAPPING_COLUMNS = {column.id: column for column in (*_ADAM_COLUMNS, *_SDTM_COLUMNS, OTHER)}
+
+
 def mapping_sheet(prose: Prose) -> Sheet:
-    dataset = prose.dataset
-    is_adam = dataset.model == "ADaM"
-    columns = [*(_ADAM_COLUMNS if is_adam else _SDTM_COLUMNS), OTHER]
+    columns = [*(_ADAM_COLUMNS if prose.dataset.model == "ADaM" else _SDTM_COLUMNS), OTHER]
     purpose = "Every output variable and its rule, in output order."
     sheet = Sheet("Mapping", purpose, columns, Placement.MAIN, defines=True)
+    for subject, cells in mapping_cells(prose, {column.id for column in columns}).items():
+        sheet.add(subject, **cells)
+    return sheet
+
+
+def mapping_cells(prose: Prose, shown: set[str]) -> dict[Subject, dict[str, Words]]:
+    """A length or a comment that has no column among those `shown` is other metadata."""
+    dataset, rows = prose.dataset, dict[Subject, dict[str, Words]]()
+    is_supplemental = dataset.domain.upper().startswith(("SUPP", "SQAP"))
     for order, column in enumerate(dataset.output_columns, 1):
-        subject = Subject(Kind.VARIABLE, column.name)
         meta = prose.metadata(column.name)
         inferred = (f"{origin} (inferred)" for origin in inferred_origins(column.name, prose))
         length = str(column.length or "")
         other: list[Words] = [*meta.other, *annotations(column.fields)]
-        if is_adam:
+        if "length" not in shown:
             other.insert(0, length and f"Length: {length}")
-        elif column.type in ("date", "datetime"):
+        if dataset.model != "ADaM" and column.type in ("date", "datetime"):
             # Char would hide that the rules calculate with it.
             other.insert(0, f"Always a complete {column.type}")
-        comment = say("Comment: ", meta.comment) if is_adam and meta.comment else None
-        sheet.add(
-            subject,
-            dataset=dataset.domain,
-            name=column.name,
-            label=column.label,
-            type=type_words(column, dataset),
-            length=length,
-            origin=", ".join(meta.origins or inferred),
-            core=meta.core,
-            rule=stacked([prose.rule(column.name).words, meta.method]),
-            kind="SUPP" if dataset.domain.upper().startswith(("SUPP", "SQAP")) else dataset.model,
-            order=str(order),
-            comment=meta.comment,
-            other=stacked([joined(other, "; "), comment]),
-            terms=_terms_or_format(column, column.submission, meta.codelist, prose),
-        )
-    return sheet
+        is_homeless = meta.comment and "comment" not in shown
+        comment = say("Comment: ", meta.comment) if is_homeless else None
+        rows[Subject(Kind.VARIABLE, column.name)] = {
+            "dataset": dataset.domain,
+            "name": column.name,
+            "label": column.label,
+            "type": type_words(column, dataset),
+            "length": length,
+            "origin": ", ".join(meta.origins or inferred),
+            "core": meta.core,
+            "rule": stacked([prose.rule(column.name).words, meta.method]),
+            "kind": "SUPP" if is_supplemental else dataset.model,
+            "order": str(order),
+            "comment": meta.comment,
+            "other": stacked([joined(other, "; "), comment]),
+            "terms": _terms_or_format(column, column.submission, meta.codelist, prose),
+        }
+    return rows
 
 
 def type_words(column: Variable, dataset: Dataset) -> str:

@@ -1,0 +1,1 @@
+"""A study's review workbook, in the sponsor's own template."""

@@ -1,0 +1,95 @@
+"""Opening a workbook so that all of it can be written again."""
+
+import io
+import warnings
+from dataclasses import dataclass
+from pathlib import Path
+from typing import Any
+from zipfile import ZipFile
+
+import openpyxl
+from openpyxl.worksheet.datavalidation import DataValidation
+from openpyxl.xml.functions import Element, fromstring, localname
+
+from yamaa_docs.formats.xlsx.template.parts import not_kept, sheet_parts
+from yamaa_docs.roundtrip.returned_file import refuse_if_too_large
+from yamaa_docs.support.files import LFS_POINTER, read_bytes
+from yamaa_docs.support.problems import InputError
+
+MAX_TEMPLATE_BYTES, MAX_TEMPLATE_CELLS = 16 * 2**20, 200_000
+_SAVE_AGAIN = "Save it as an Excel Workbook (.xlsx), with no password to open it."
+_OTHER_FILES = {
+    b"\xd0\xcf\x11\xe0": f"the template is an .xls file, or is encrypted. {_SAVE_AGAIN}",
+    LFS_POINTER: "the template is a Git LFS pointer. Run git lfs pull.",
+}
+
+
+@dataclass
+class Margins:
+    """A sheet's page headers and footers as written, since openpyxl's own mix up their fonts."""
+
+    options: dict[str, str]
+    texts: dict[str, str]
+
+    def __bool__(self) -> bool:
+        return any(self.texts.values())
+
+    def to_tree(self) -> Any:
+        tree = Element("headerFooter", self.options)
+        for tag, text in self.texts.items():
+            tree.append(child := Element(tag))
+            child.text = text
+        return tree
+
+
+def open_template(path: Path) -> tuple[Any, bytes]:
+    content = read_bytes(path, MAX_TEMPLATE_BYTES)
+    for start, message in _OTHER_FILES.items():
+        if content.startswith(start):
+            raise InputError(path, message)
+    try:
+        with ZipFile(io.BytesIO(content)) as archive:
+            refuse_if_too_large(archive, path, MAX_TEMPLATE_CELLS)
+            lost = not_kept(archive)
+        if not lost:
+            book, lost = load_whole(content)
+    except InputError:
+        raise
+    except Exception as error:  # openpyxl raises almost anything on a damaged file.
+        raise InputError(path, f"the template is not a readable workbook. {_SAVE_AGAIN}") from error
+    if lost:
+        remedy = "Remove each from a copy of the template, or put a PNG picture in its place."
+        raise InputError(path, f"this cannot be kept: {'; '.join(lost)}. {remedy}")
+    book.template = False
+    return book, content
+
+
+def load_whole(content: bytes) -> tuple[Any, list[str]]:
+    """The workbook, and what openpyxl says that it left out."""
+    with warnings.catch_warnings(record=True, action="always", category=UserWarning) as caught:
+        book: Any = openpyxl.load_workbook(io.BytesIO(content), rich_text=True)
+    with ZipFile(io.BytesIO(content)) as archive:
+        parts = sheet_parts(archive)
+        if not parts or list(parts) != book.sheetnames:
+            raise ValueError("A sheet is missing.")
+        for name, part in parts.items():
+            _restore(book[name], fromstring(archive.read(part)))
+    said = (str(one.message).rstrip(".") for one in caught or () if one.category is UserWarning)
+    made_good = ("Data Validation extension", "Cannot parse header", "Workbook contains no default")
+    return book, [words for words in said if not words.startswith(made_good)]
+
+
+def _restore(sheet: Any, tree: Any) -> None:
+    margins = next(tree.iterfind("{*}headerFooter"), Element("headerFooter"))
+    texts = {localname(part): part.text or "" for part in margins}
+    sheet.HeaderFooter = Margins(dict(margins.attrib), texts)
+    # It names the settings of the printer of whoever saved the file.
+    sheet.page_setup.id = None
+    # Excel keeps a list whose values are on another sheet apart, but reads it with the others too.
+    for rule in tree.iterfind("{*}extLst//{*}dataValidation"):
+        fields = {localname(part): "".join(part.itertext()).strip() for part in rule}
+        fields |= {key: value for key, value in rule.items() if not key.startswith("{")}
+        sheet.add_data_validation(DataValidation(**fields))
+    for image in sheet._images:
+        # openpyxl closes a picture as it writes it, and ours are written many times.
+        image.content = image._data()
