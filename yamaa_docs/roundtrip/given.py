@@ -1,8 +1,8 @@
 """What a sponsor's template gave a workbook, so that none of it is read as a reviewer's.
 
-A hidden sheet holds a print of each cell of theirs, and a swatch of each of their colours. A program
-that respells colours as it saves respells the swatches too. Reviewers keep these workbooks, so the
-format is versioned and must stay readable.
+A hidden sheet holds a print of each cell of theirs, and a swatch of each of their colours. A
+program that respells colours as it saves respells the swatches too. Reviewers keep these workbooks,
+so the format is versioned and must stay readable.
 """
 
 import json
@@ -13,6 +13,7 @@ from typing import Any, Literal
 
 import msgspec
 from openpyxl.cell.rich_text import CellRichText, TextBlock
+from openpyxl.cell.text import InlineFont
 from openpyxl.styles import Font, PatternFill
 
 from yamaa_docs.roundtrip.marks import CHECK_HEADER, TAG, decode, exact_print
@@ -41,7 +42,8 @@ class Given:
         )
         self.sheets[sheet.title] = header, [one for one in prints if any(one[2:])]
 
-    def write(self) -> None:
+    def write(self, coloured: list[Any]) -> None:
+        """`coloured` are the cells, rows and columns whose styles a dataset's table takes."""
         pictures = len({image.content for sheet in self.theirs for image in sheet._images})
         text = json.dumps([KIND, FORMAT, pictures, self.sheets], separators=(",", ":"))
         sheet = self.book.create_sheet(SHEET)
@@ -49,19 +51,16 @@ class Given:
         for row, start in enumerate(range(0, len(text), _CELL_LENGTH), 1):
             # The bars keep a piece from starting like a formula or ending in a space.
             sheet.cell(row, 1, f"|{text[start : start + _CELL_LENGTH]}|")
-        styled = {
-            tuple(one._style or ()): one
-            for own in self.theirs
-            for group in (own._cells, own.column_dimensions, own.row_dimensions)
-            for one in group.values()
-        }
-        for row, one in enumerate(styled.values(), 1):
-            sheet.cell(row, 2, "swatch")._style = copy(one._style)
-            sheet.cell(row, 2).number_format = "@"
+        for row, one in enumerate(coloured, 1):
+            sheet.cell(row, 2)._style = copy(one._style)
+            # A colour may be spelled otherwise in a run of text than in a whole cell.
+            colours = [one.font.color, *(font.color for _, font in _runs(one))]
+            runs = (TextBlock(InlineFont(color=c, b=b), "x") for c in colours for b in (True, None))
+            sheet.cell(row, 2).value = CellRichText(list(runs))
 
 
 def remove_given(book: Any) -> int:
-    """Leave in a returned workbook only what is ours or a reviewer's. Gives their pictures' count."""
+    """Leave in a returned workbook only what is ours or a reviewer's, and count their pictures."""
     start = f'|["{KIND}",'
     firsts = ((sheet, sheet._cells.get((1, 1))) for sheet in book.worksheets)
     record = next((s for s, cell in firsts if cell and str(cell.value).startswith(start)), None)
@@ -71,8 +70,9 @@ def remove_given(book: Any) -> int:
     cells = [cell for _, cell in sorted(record._cells.items()) if cell.value]
     text = "".join(str(cell.value)[1:-1] for cell in cells if cell.column == 1)
     *_, pictures, sheets = msgspec.json.decode(text, type=_Stored)
-    fonts = {_colour(cell.font.color) for cell in cells if cell.column == 2}
-    fills = {_colour(getattr(cell.fill, "fgColor", None)) for cell in cells if cell.column == 2}
+    swatches = [cell for cell in cells if cell.column == 2]
+    fonts = {_colour(f.color) for cell in swatches for _, f in (*_runs(cell), ("", cell.font))}
+    fills = {_colour(getattr(cell.fill, "fgColor", None)) for cell in swatches}
     for name, (header, given) in sheets.items():
         if sheet := _sheet_now(book, name, given, sheets):
             if header:
@@ -85,7 +85,8 @@ def remove_given(book: Any) -> int:
 
 
 def _runs(cell: Any) -> Iterator[tuple[str, Any]]:
-    for run in cell.value if isinstance(cell.value, CellRichText) else [cell.value]:
+    value = getattr(cell, "value", "")
+    for run in value if isinstance(value, CellRichText) else [value]:
         yield str(run), run.font if isinstance(run, TextBlock) else cell.font
 
 
@@ -131,7 +132,7 @@ def _sheet_now(book: Any, name: str, given: list[_Cell], known: Any) -> Any:
 
 
 def _remove_cells(sheet: Any, given: list[_Cell]) -> None:
-    """Rows and columns may have been inserted, so a text that left its place is sought elsewhere."""
+    """Rows and columns may be inserted, so a text that left its place is sought elsewhere."""
     notes = {note for *_, note in given}
     places = defaultdict[str, dict[tuple[int, int], None]](dict)
     for place, cell in sorted(sheet._cells.items()):

@@ -24,6 +24,7 @@ from yamaa_docs.formats.xlsx.template.saving import let_grow, saved
 from yamaa_docs.formats.xlsx.writer import tab_names
 from yamaa_docs.prose.phrase import say
 from yamaa_docs.roundtrip.given import Given
+from yamaa_docs.roundtrip.marks import COVER
 from yamaa_docs.spec.project import Project
 from yamaa_docs.spec.settings import SETTINGS_FILE
 from yamaa_docs.support.problems import InputError
@@ -41,19 +42,16 @@ def filled(
     book.remove(form.sheet)
     theirs, names = list(book.worksheets), _take_names(book, form)
     taken = tuple(book.sheetnames)
-    chapters = [
-        _widened(one, {*chosen.values()})._replace(name=_free(one.name, taken)) for one in chapters
-    ]
+    chapters = [_widened(one, {*chosen.values()}) for one in _renamed(chapters, taken)]
     ours, _ = load_whole(draw(cover, chapters))
-    own_chapters = dict(zip(ours.sheetnames[-len(chapters) :], chapters, strict=True))
+    datasets = {chapter.name: chapter for chapter in chapters if chapter.heading}
     values, given = study_values(project, cover), Given(book, [*theirs, form.sheet])
     for sheet in theirs:
         fill_in(sheet, values, path, sheet.title)
         given.add(sheet)
     copier, restyler, tabs = Copier(book), Restyler(), list[DatasetTab]()
     for sheet in ours.worksheets:
-        chapter = own_chapters.get(sheet.title)
-        if not (chapter and chapter.heading):
+        if not (chapter := datasets.get(sheet.title)):
             _carry(sheet, copier, _free(sheet.title, taken))
             continue
         tab = DatasetTab(form, sheet, chapter, copier, restyler)
@@ -67,7 +65,7 @@ def filled(
         book.move_sheet(tab.sheet, place + len(tabs) - book.index(tab.sheet))
         tabs.append(tab)
     _redirect_links(book, theirs, tabs)
-    given.write()
+    given.write(form.styled)
     book.active = next(sheet for sheet in book.worksheets if sheet.sheet_state == "visible")
     for sheet in book.worksheets:
         sheet.sheet_view.tabSelected = sheet is book.active
@@ -84,7 +82,16 @@ def _owner(chapter: Chapter) -> Document:
 def _free(name: str, taken: tuple[str, ...]) -> str:
     """Their sheets keep their names, which their formulas use."""
     is_taken = name.lower() in map(str.lower, taken)
-    return tab_names([f"{name[:24]} (spec)"], taken)[0] if is_taken else name
+    return tab_names([f"{name[:24]} (spec)" if is_taken else name], taken)[0]
+
+
+def _renamed(chapters: list[Chapter], taken: tuple[str, ...]) -> Iterator[Chapter]:
+    """Names are settled before drawing, so that the Cover and every link have them."""
+    shared = (COVER, *(chapter.name for chapter in chapters if not chapter.heading))
+    for chapter in chapters:
+        name = _free(chapter.name, taken + shared * bool(chapter.heading))
+        taken += (name,)
+        yield chapter._replace(name=name)
 
 
 def _widened(chapter: Chapter, wanted: set[str]) -> Chapter:

@@ -64,6 +64,14 @@ class Form:
         self.width: int = max(edges + [merged.max_col for merged in sheet.merged_cells.ranges])
         self._check()
 
+    @property
+    def styled(self) -> list[Any]:
+        """The cells, rows and columns that the headers and the body take their styles from."""
+        sheet = self.sheet
+        body = [cell for (row, _), cell in sheet._cells.items() if row == self.first]
+        wholes = [sheet.row_dimensions.get(self.first), *sheet.column_dimensions.values()]
+        return [*self.headers.values(), *body, *(one for one in wholes if one and one.has_style)]
+
     def refusal(self, message: str) -> InputError:
         return InputError(self.path, f'sheet "{self.sheet.title}": {message}')
 

@@ -87,7 +87,9 @@ def _restore(sheet: Any, tree: Any) -> None:
     sheet.page_setup.id = None
     # Excel keeps a list whose values are on another sheet apart, but reads it with the others too.
     for rule in tree.iterfind("{*}extLst//{*}dataValidation"):
-        fields = {localname(part): "".join(part.itertext()).strip() for part in rule}
+        fields: dict[str, Any] = {
+            localname(part): "".join(part.itertext()).strip() for part in rule
+        }
         fields |= {key: value for key, value in rule.items() if not key.startswith("{")}
         sheet.add_data_validation(DataValidation(**fields))
     for image in sheet._images:

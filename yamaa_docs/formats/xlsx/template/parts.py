@@ -6,10 +6,10 @@ from collections.abc import Iterator
 from typing import Any
 from zipfile import ZipFile
 
-from openpyxl.packaging.relationship import get_dependents, get_rels_path
+from openpyxl.packaging.relationship import get_dependents
 from openpyxl.xml.functions import fromstring, localname
 
-# Parts that say nothing of the content, and pass into the filled workbook as they are.
+# These say nothing of the content, and pass into the filled workbook as they are.
 PASSED_ON = ("customXml/", "docMetadata/")
 # By the last word of a relationship's type.
 _KEPT_LINKS = {
@@ -62,13 +62,14 @@ def sheet_parts(archive: ZipFile) -> dict[str, str]:
     main = next(one.target for one in links_of(archive, "") if one.Type.endswith("officeDocument"))
     targets = {one.Id: one.target for one in links_of(archive, main)}
     return {
-        sheet.get("name"): targets[next(v for k, v in sheet.items() if k.endswith("}id"))]
+        sheet.attrib["name"]: targets[next(v for k, v in sheet.items() if k.endswith("}id"))]
         for sheet in fromstring(archive.read(main)).iterfind("{*}sheets/{*}sheet")
     }
 
 
 def links_of(archive: ZipFile, part: str) -> list[Any]:
-    listing = get_rels_path(part)
+    folder, name = posixpath.split(part)
+    listing = posixpath.join(folder, "_rels", f"{name}.rels")
     return list(get_dependents(archive, listing)) if listing in archive.NameToInfo else []
 
 

@@ -19,6 +19,7 @@ OF_DATASET = ("dataset", "label", "model", "class", "structure", "keys")
 _OF_COVER = ("study", "protocol", "version", "commit", "status", "standards")
 _OF_SETTINGS = ("title", "sponsor", "author", "notice")
 _PLACEHOLDER = re.compile(r"\{+\s*(\w+)\s*\}+")
+_JOINED = re.compile(r"(?<=\})([ :|,–-]+)" + _PLACEHOLDER.pattern)
 # Excel calls a workbook damaged if a page header is longer.
 LONGEST_MARGIN = 255
 
@@ -52,6 +53,8 @@ def fill_in(sheet: Any, values: dict[str, str], path: Path, title: str) -> None:
                 raise InputError(path, f'sheet "{title}": {found[0]} {said}')
             return found[0]
 
+        # "{dataset}: {label}" loses its colon where there is no label.
+        text = _JOINED.sub(lambda found: found[0] * (values.get(found[2].lower()) != ""), text)
         return _PLACEHOLDER.sub(value, text)
 
     for cell in sheet._cells.values():

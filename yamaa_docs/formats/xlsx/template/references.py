@@ -22,20 +22,20 @@ def _unquoted(sheet: str) -> str:
 
 
 class Growth(NamedTuple):
-    """The rows `first` to `last` of the sheet `old` become `count` rows of the sheet `new`."""
+    """The rows `first` to `last` of the sheet `old` become `size` rows of the sheet `new`."""
 
     old: str = ""
     new: str = ""
     first: int = MAX_ROW + 1
     last: int = MAX_ROW
-    count: int = 0
+    size: int = 0
 
     def row(self, row: int, is_end: bool = False) -> int:
         if row < self.first or row == MAX_ROW:
             return row
         if row > self.last:
-            return min(MAX_ROW, row + self.count - (self.last - self.first + 1))
-        return self.first + (self.count - 1) * is_end
+            return min(MAX_ROW, row + self.size - (self.last - self.first + 1))
+        return self.first + (self.size - 1) * is_end
 
     def replaces(self, row: int) -> bool:
         return self.first <= row <= self.last
