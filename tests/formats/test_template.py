@@ -245,17 +245,19 @@ def test_libreoffice_may_save_the_template_and_the_filled_workbook(tmp_path):
     assert run(folder, "comments", "export/t-1.xlsx").stdout.endswith(": 0 comments\n")
 
 
-def test_headers_merged_over_two_rows_and_a_protected_sheet(tmp_path):
+def test_headers_merged_over_two_rows_on_a_protected_sheet_that_prints_whole_columns(tmp_path):
     def more(book, sheet):
         sheet.merge_range("G3:G4", "Their remark", book.add_format())
         sheet.merge_range("H3:I4", "Label", book.add_format())
         sheet.merge_range("H5:I5", "", book.add_format())
         sheet.protect()
+        sheet.print_area(0, 0, 2**20 - 1, 8)
 
     edit(study(tmp_path, more) / "yamaa-docs.yaml", "Set: dataset", "Label: label")
     sheet = openpyxl.load_workbook(export(tmp_path))["DM"]
     assert sheet["H6"].value == "Age"
     assert "H6:I6" in map(str, sheet.merged_cells)
+    assert sheet.print_area == "'DM'!$A$1:$L$9"
     assert sheet.protection.sheet
     assert not table(sheet)[0]["Reviewer comment"].protection.locked
     assert run(tmp_path, "comments", "export/t-1.xlsx").stdout.endswith(": 0 comments\n")
@@ -301,6 +303,7 @@ REFUSED = {
     'the Excel table "Table1"': lambda _, sheet: sheet.add_table("B20:C22"),
     'the header "Set" is in C4 and G4': lambda _, sheet: sheet.write("G4", "SET"),
     'no header "Size" (did you mean "Sizes"?). Row 4 has "VARIABLE Name"': lambda _, s: s.write("D4", "Sizes"),
+    "past the limit of 200 columns": lambda _, sheet: sheet.write("XFD1", "Stray"),
     "H5 lies beside the table": lambda _, sheet: sheet.write("H5", "A list"),
     "the formula in F5": lambda _, sheet: sheet.write("F5", "=LEN(B5)"),
     "row 6 is no sample of a variable, but row 7": lambda _, s: (s.write("B6", "Timing variables"), s.write_row("B7", ["ADT", "XX"])),

@@ -16,11 +16,13 @@ from openpyxl.cell.rich_text import CellRichText, TextBlock
 from openpyxl.cell.text import InlineFont
 from openpyxl.styles import Font, PatternFill
 
-from yamaa_docs.roundtrip.marks import CHECK_HEADER, TAG, decode, exact_print
+from yamaa_docs.roundtrip.marks import CHECK_HEADER, TAG, Mark, decode, encode, exact_print
 
 KIND, FORMAT, SHEET = f"{TAG} template", 1, f"{TAG} template"
 DELETED = "(the template's text was deleted)"
 _CELL_LENGTH = 30_000
+# Where a row check has its cells' prints, and the row's place among its tab's.
+_OF_LAYOUT = slice(8, 12)
 
 # A cell's row, column and print, and the print of its note.
 type _Cell = tuple[int, int, str, str]
@@ -57,6 +59,14 @@ class Given:
             colours = [one.font.color, *(font.color for _, font in _runs(one))]
             runs = (TextBlock(InlineFont(color=c, b=b), "x") for c in colours for b in (True, None))
             sheet.cell(row, 2).value = CellRichText(list(runs))
+
+
+def rechecked(cell: str, texts: list[str], number: int, total: int) -> str:
+    """A row check for the row as the template lays it out. All else in it stays as written."""
+    title, bracket, rest = cell.partition("[")
+    stored = json.loads(bracket + rest)
+    stored[_OF_LAYOUT] = json.loads(encode(Mark(), texts, number, total))[_OF_LAYOUT]
+    return title + json.dumps(stored, separators=(",", ":"))
 
 
 def remove_given(book: Any) -> int:

@@ -3,7 +3,7 @@
 from copy import copy, deepcopy
 from typing import Any, NamedTuple
 
-from openpyxl.styles import Protection
+from openpyxl.styles import Alignment, Protection
 from openpyxl.utils import get_column_letter
 from openpyxl.worksheet.cell_range import CellRange
 from openpyxl.worksheet.properties import PageSetupProperties
@@ -22,11 +22,13 @@ from yamaa_docs.formats.xlsx.template.form import Form
 from yamaa_docs.formats.xlsx.template.references import Growth
 from yamaa_docs.formats.xlsx.template.restyling import Restyler, Room, unit_of
 from yamaa_docs.roundtrip import marks
+from yamaa_docs.roundtrip.given import rechecked
 
 # The tab's name and the order of its rows say these already.
 _EVIDENT = ("dataset", "kind", "order")
 # The heading and the summary, for which the sponsor's title rows stand.
 _TITLE_ROWS = 2
+_ROW_ID = marks.REVIEW_HEADERS[-1]
 _CONTINUED = " (continued)"
 DEFAULT_WIDTH, WIDEST_ADDED = 8.43, 45
 
@@ -36,6 +38,11 @@ class _Part(NamedTuple):
 
     origin: int
     texts: dict[int, Any]
+
+
+def _shown(cell: Any) -> str:
+    """With any mark that its number format adds."""
+    return str(cell.value or "") + "".join(cell.number_format.split('"')[1::2])
 
 
 class DatasetTab:
@@ -161,9 +168,13 @@ class DatasetTab:
                 self.restyler.style(
                     cell, self._model(column, True), form.sheet.cell(1, after), True
                 )
-            if room := self.rooms.get(column):
+            if column in self.review and not made.hidden and title.value != _ROW_ID:
+                self.rooms[column] = Room(made.width, cell.font, self.unit)
+            elif room := self.rooms.get(column):
                 made.width = round(room.width * room.ratio, 1)
                 heights.append(Room(made.width, cell.font, self.unit).height(title.value))
+        # Wrapped, the hidden column's long title would make the row tall.
+        sheet.cell(form.header, self.check_column).alignment = Alignment()
         if height := sheet.row_dimensions[form.header].height:
             sheet.row_dimensions[form.header].height = max([height, *heights])
 
@@ -187,7 +198,7 @@ class DatasetTab:
         given = form.sheet.row_dimensions.get(form.first)
         # A sample's height is that of its own text.
         least = given.height if given and form.first not in form.rows else 0
-        heights = (room.height(part.texts[column]) for column, room in self.rooms.items())
+        heights = (room.height(_shown(sheet.cell(row, c))) for c, room in self.rooms.items())
         sheet.row_dimensions[row].height = max(least or 0, *heights)
 
     def _add_other_rows(self, after: int) -> None:
@@ -217,9 +228,10 @@ class DatasetTab:
             marked[self.rows[own]] = _Part(own, dict(enumerate(texts, min(form.headers))))
         for number, (row, part) in enumerate(marked.items()):
             written = [str(part.texts.get(column, "")) for column in columns]
-            check = marks.encode(self.checks[part.origin].mark, written, number, len(marked))
-            text = f"{marks.CHECK_HEADER} {check}" if row == form.header else check
-            write_text(sheet.cell(row, self.check_column), text)
+            check = self.ours.cell(part.origin, self.review[self.check_column]).value
+            write_text(
+                sheet.cell(row, self.check_column), rechecked(check, written, number, len(marked))
+            )
 
     def _ranges(self, ranges: Any) -> str:
         """Where ranges of our table's body lie now."""

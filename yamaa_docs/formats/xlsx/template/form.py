@@ -12,6 +12,7 @@ from yamaa_docs.book.variables import MAPPING_COLUMNS
 from yamaa_docs.spec.settings import SETTINGS_FILE, Template
 from yamaa_docs.support.problems import InputError
 
+MOST_COLUMNS, MOST_ROWS = 200, 100_000
 _VARIABLE = re.compile(r"(e\.g\.,? *)?[<\[(]?[A-Z_-][A-Z0-9_xyzw-]*[>\])]?")
 
 
@@ -139,6 +140,11 @@ class Form:
         return is_next and len(given) * 2 > len(self.filled)
 
     def _check(self) -> None:
+        if self.width > MOST_COLUMNS or max(self.rows) > MOST_ROWS:
+            raise self.refusal(
+                f"text or merged cells reach past the limit of {MOST_COLUMNS} columns and "
+                f"{MOST_ROWS:,} rows. Clear or unmerge those far from the table."
+            )
         for name in self.sheet.tables:
             raise self.refusal(
                 f'the Excel table "{name}" cannot be copied for each dataset. '

@@ -1,6 +1,7 @@
 """Opening a workbook so that all of it can be written again."""
 
 import io
+import re
 import warnings
 from dataclasses import dataclass
 from pathlib import Path
@@ -8,6 +9,8 @@ from typing import Any
 from zipfile import ZipFile
 
 import openpyxl
+from openpyxl.utils import range_boundaries
+from openpyxl.worksheet.cell_range import CellRange
 from openpyxl.worksheet.datavalidation import DataValidation
 from openpyxl.xml.functions import Element, fromstring, localname
 
@@ -18,6 +21,7 @@ from yamaa_docs.support.problems import InputError
 
 MAX_TEMPLATE_BYTES, MAX_TEMPLATE_CELLS = 16 * 2**20, 200_000
 _SAVE_AGAIN = "Save it as an Excel Workbook (.xlsx), with no password to open it."
+_WHOLE_LINES = re.compile(r"Print area [^:]*: '?([^:]+?)'?!(\$[A-Z]+:\$[A-Z]+|\$\d+:\$\d+)")
 _OTHER_FILES = {
     b"\xd0\xcf\x11\xe0": f"the template is an .xls file, or is encrypted. {_SAVE_AGAIN}",
     LFS_POINTER: "the template is a Git LFS pointer. Run git lfs pull.",
@@ -76,7 +80,19 @@ def load_whole(content: bytes) -> tuple[Any, list[str]]:
             _restore(book[name], fromstring(archive.read(part)))
     said = (str(one.message).rstrip(".") for one in caught or () if one.category is UserWarning)
     made_good = ("Data Validation extension", "Cannot parse header", "Workbook contains no default")
-    return book, [words for words in said if not words.startswith(made_good)]
+    lost = (words for words in dict.fromkeys(said) if not words.startswith(made_good))
+    return book, [words for words in lost if not _restore_print_area(book, words)]
+
+
+def _restore_print_area(book: Any, warning: str) -> bool:
+    """openpyxl has no print area of whole columns or rows, so theirs ends with the last cell."""
+    if not (found := _WHOLE_LINES.fullmatch(warning)):
+        return False
+    sheet = book[found[1].replace("''", "'")]
+    bounds = zip(range_boundaries(found[2]), (1, 1, sheet.max_column, sheet.max_row), strict=True)
+    left, top, right, bottom = (given or used for given, used in bounds)
+    sheet.print_area = CellRange(None, left, top, right, bottom).coord
+    return True
 
 
 def _restore(sheet: Any, tree: Any) -> None:
@@ -95,3 +111,6 @@ def _restore(sheet: Any, tree: Any) -> None:
     for image in sheet._images:
         # openpyxl closes a picture as it writes it, and ours are written many times.
         image.content = image._data()
+        if outline := image.anchor.pic.spPr.prstGeom:
+            # openpyxl would write this list, empty for a rectangle, in the wrong namespace.
+            outline.avLst = None

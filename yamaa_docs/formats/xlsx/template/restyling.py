@@ -83,7 +83,7 @@ class Restyler:
             setattr(font, name, theirs.font.b if is_name and name == "b" else value)
         alignment.wrap_text, alignment.shrink_to_fit = True, None
         alignment.vertical = alignment.vertical if alignment.vertical == "center" else "top"
-        cell.font, cell.alignment, cell.number_format = font, alignment, "@"
+        cell.font, cell.alignment, cell.number_format = font, alignment, ours.number_format
         if ours.fill.patternType:
             cell.fill = copy(ours.fill)
         self.styles[key] = copy(cell._style)
