@@ -14,6 +14,9 @@ from openpyxl.styles import PatternFill
 from PIL import Image
 
 from tests.helpers import ROOT, SPEC, STUDY, edit, run, run_process, sheets, write
+from yamaa_docs.formats.xlsx.template.opening import load_whole
+from yamaa_docs.formats.xlsx.template.parts import links_of
+from yamaa_docs.formats.xlsx.template.saving import saved
 
 PROJECT = """\
 yamaa: "1.0"
@@ -187,6 +190,7 @@ def test_every_fact_arrives_as_text_and_their_other_columns_stay_empty(book, fil
     dm, adsl = table(book["DM"]), table(book["ADSL"])
     assert [row["VARIABLE\nName "].value for row in dm] == ["USUBJID", "AGE", "OLDFL"]
     assert {row["Set"].value for row in dm} == {"DM"}
+    assert not dm[0]["Variable Label"].font.b
     assert adsl[2]["size"].value == "1"
     assert not any(row["Done"].value for row in dm + adsl)
     label = adsl[1]["Variable Label"]
@@ -284,6 +288,19 @@ def test_a_sensitivity_label_and_a_list_from_another_sheet_are_kept(tmp_path):
     with zipfile.ZipFile(path) as archive:
         assert archive.read("docMetadata/LabelInfo.xml") == b"<label/>"
         assert b'Target="docMetadata/LabelInfo.xml"' in archive.read("_rels/.rels")
+
+
+def test_a_logo_in_the_page_header_of_our_own_sheet_is_carried(tmp_path):
+    logo = {"image_left": "a.png", "image_data_left": picture()["image_data"]}
+    form(path := tmp_path / "ours.xlsx", lambda _, sheet: sheet.set_header("&L&G", logo))
+    with zipfile.ZipFile(
+        io.BytesIO(saved(load_whole(path.read_bytes())[0], path.read_bytes()))
+    ) as archive:
+        sheet = "xl/worksheets/sheet2.xml"
+        (name,) = re.findall(r'<legacyDrawingHF [^>]*id="(\w+)"', archive.read(sheet).decode())
+        (drawing,) = [link.target for link in links_of(archive, sheet) if link.Id == name]
+        (link,) = links_of(archive, drawing)
+        assert archive.read(link.target) == picture()["image_data"].getvalue()
 
 
 def chart(book, sheet):

@@ -4,6 +4,7 @@ import re
 from collections.abc import Iterator
 from dataclasses import replace
 from pathlib import Path
+from statistics import mode
 from typing import Any
 
 from openpyxl.utils import get_column_letter, quote_sheetname
@@ -11,6 +12,7 @@ from openpyxl.utils.cell import coordinate_to_tuple
 
 from yamaa_docs.book.chapters import Chapter, Cover
 from yamaa_docs.book.document import Document
+from yamaa_docs.book.sheet import Role
 from yamaa_docs.book.variables import MAPPING_COLUMNS, OTHER, mapping_cells
 from yamaa_docs.formats.xlsx.template.choice import Draw
 from yamaa_docs.formats.xlsx.template.copying import Copier
@@ -76,7 +78,8 @@ def filled(
 
 
 def _owner(chapter: Chapter) -> Document:
-    return next(row.owner for row in chapter.sheet.rows if row.owner)
+    """A removed row may belong to an earlier revision of the dataset."""
+    return mode(row.owner for row in chapter.sheet.rows if row.owner)
 
 
 def _free(name: str, taken: tuple[str, ...]) -> str:
@@ -97,7 +100,10 @@ def _renamed(chapters: list[Chapter], taken: tuple[str, ...]) -> Iterator[Chapte
 def _widened(chapter: Chapter, wanted: set[str]) -> Chapter:
     """A dataset's sheet, with the columns that they ask for and its model lacks."""
     sheet, own = chapter.sheet, {column.id for column in chapter.sheet.columns}
-    lacking = [column for name, column in MAPPING_COLUMNS.items() if name in wanted - own]
+    # A further key column would change which one names the row.
+    lacking = [
+        c._replace(role=Role.VALUE) for c in MAPPING_COLUMNS.values() if c.id in wanted - own
+    ]
     if not (chapter.heading and lacking):
         return chapter
     prose, rows = _owner(chapter).prose, []

@@ -3,7 +3,7 @@
 import io
 import re
 import warnings
-from dataclasses import dataclass
+from dataclasses import dataclass, field
 from pathlib import Path
 from typing import Any
 from zipfile import ZipFile
@@ -14,7 +14,7 @@ from openpyxl.worksheet.cell_range import CellRange
 from openpyxl.worksheet.datavalidation import DataValidation
 from openpyxl.xml.functions import Element, fromstring, localname
 
-from yamaa_docs.formats.xlsx.template.parts import not_kept, sheet_parts
+from yamaa_docs.formats.xlsx.template.parts import links_of, not_kept, sheet_parts
 from yamaa_docs.roundtrip.returned_file import refuse_if_too_large
 from yamaa_docs.support.files import LFS_POINTER, read_bytes
 from yamaa_docs.support.problems import InputError
@@ -30,10 +30,15 @@ _OTHER_FILES = {
 
 @dataclass
 class Margins:
-    """A sheet's page headers and footers as written, since openpyxl's own mix up their fonts."""
+    """A sheet's page headers and footers as written, since openpyxl's own mix up their fonts.
+
+    Our logo is in them by a `drawing`, whose `pictures` are by their IDs there.
+    """
 
     options: dict[str, str]
     texts: dict[str, str]
+    drawing: bytes = b""
+    pictures: dict[str, tuple[bytes, str]] = field(default_factory=dict)
 
     def __bool__(self) -> bool:
         return any(self.texts.values())
@@ -77,7 +82,9 @@ def load_whole(content: bytes) -> tuple[Any, list[str]]:
         if not parts or list(parts) != book.sheetnames:
             raise ValueError("A sheet is missing.")
         for name, part in parts.items():
-            _restore(book[name], fromstring(archive.read(part)))
+            tree = fromstring(archive.read(part))
+            book[name].HeaderFooter = _margins(archive, part, tree)
+            _restore(book[name], tree)
     said = (str(one.message).rstrip(".") for one in caught or () if one.category is UserWarning)
     made_good = ("Data Validation extension", "Cannot parse header", "Workbook contains no default")
     lost = (words for words in dict.fromkeys(said) if not words.startswith(made_good))
@@ -95,10 +102,19 @@ def _restore_print_area(book: Any, warning: str) -> bool:
     return True
 
 
-def _restore(sheet: Any, tree: Any) -> None:
+def _margins(archive: ZipFile, part: str, tree: Any) -> Margins:
     margins = next(tree.iterfind("{*}headerFooter"), Element("headerFooter"))
     texts = {localname(part): part.text or "" for part in margins}
-    sheet.HeaderFooter = Margins(dict(margins.attrib), texts)
+    found = Margins(dict(margins.attrib), texts)
+    named = [name for one in tree.iterfind("{*}legacyDrawingHF") for name in one.attrib.values()]
+    for drawing in (link.target for link in links_of(archive, part) if link.Id in named):
+        found.drawing = archive.read(drawing)
+        for link in links_of(archive, drawing):
+            found.pictures[link.Id] = archive.read(link.target), link.target.rpartition(".")[2]
+    return found
+
+
+def _restore(sheet: Any, tree: Any) -> None:
     # It names the settings of the printer of whoever saved the file.
     sheet.page_setup.id = None
     # Excel keeps a list whose values are on another sheet apart, but reads it with the others too.

@@ -9,13 +9,16 @@ from xml.sax.saxutils import quoteattr
 from zipfile import ZIP_DEFLATED, ZipFile, ZipInfo
 
 from openpyxl.drawing.spreadsheet_drawing import SpreadsheetDrawing
+from openpyxl.packaging.relationship import Relationship, RelationshipList
 from openpyxl.worksheet._writer import WorksheetWriter
 from openpyxl.worksheet.dimensions import RowDimension
+from openpyxl.worksheet.related import Related
 from openpyxl.writer.excel import ExcelWriter
-from openpyxl.xml.functions import Element, fromstring
+from openpyxl.xml.functions import Element, fromstring, tostring
 
 from yamaa_docs.formats.xlsx.template.parts import PASSED_ON, links_of
 
+_MARGINS = "margins"
 _TYPES, _MAIN = "[Content_Types].xml", "xl/workbook.xml"
 _LISTINGS = {"": "_rels/.rels", _MAIN: "xl/_rels/workbook.xml.rels"}
 
@@ -42,6 +45,11 @@ class _SheetWriter(WorksheetWriter):
         self.xf.send(ignored)
         super().write_drawings()
 
+    def write_legacy(self) -> None:
+        super().write_legacy()
+        if getattr(self.ws.HeaderFooter, "drawing", None):
+            self.xf.send(Related(id=_MARGINS).to_tree("legacyDrawingHF"))
+
 
 class _Writer(ExcelWriter):
     """Sheets need no temporary file, and a picture is stored once however often it shows."""
@@ -52,8 +60,7 @@ class _Writer(ExcelWriter):
 
     def write_worksheet(self, ws: Any) -> None:
         for image in ws._images:
-            path = f"/xl/media/image{len(self.pictures) + 1}.{image.format}"
-            image._path = self.pictures.setdefault(image.content, path)
+            image._path = self._picture(image.content, image.format)
         ws._drawing = SpreadsheetDrawing()
         ws._drawing.images = ws._images
         writer = _SheetWriter(ws, io.BytesIO())
@@ -61,6 +68,21 @@ class _Writer(ExcelWriter):
         ws._rels = writer._rels  # type: ignore[attr-defined]
         self.archive.writestr(ws.path[1:], writer.read())
         self.manifest.append(ws)
+        if getattr(ws.HeaderFooter, "drawing", None):
+            self._write_margin_pictures(ws)
+
+    def _picture(self, content: bytes, suffix: str) -> str:
+        path = f"/xl/media/image{len(self.pictures) + 1}.{suffix}"
+        return self.pictures.setdefault(content, path)
+
+    def _write_margin_pictures(self, sheet: Any) -> None:
+        name, links = f"margins{sheet._id}.vml", RelationshipList()
+        for key, picture in sheet.HeaderFooter.pictures.items():
+            links.append(Relationship(Id=key, type="image", Target=self._picture(*picture)))
+        self.archive.writestr(f"xl/drawings/{name}", sheet.HeaderFooter.drawing)
+        self.archive.writestr(f"xl/drawings/_rels/{name}.rels", tostring(links.to_tree()))
+        target = f"/xl/drawings/{name}"
+        sheet._rels.append(Relationship(Id=_MARGINS, type="vmlDrawing", Target=target))
 
     def _write_images(self) -> None:
         for content, path in self.pictures.items():
