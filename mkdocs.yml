@@ -35,6 +35,7 @@ nav:
       - benchmarks.md
       - studies.md
       - reviewing.md
+      - points.md
       - history.md
       - workbooks.md
       - phrasebook.md

@@ -1,7 +1,6 @@
 """Reading a benchmark's data files as text, for previews and comparisons."""
 
 import csv
-import json
 import shutil
 from collections.abc import Iterator
 from dataclasses import dataclass, field
@@ -11,6 +10,7 @@ from pathlib import Path
 from yamaa_docs.spec import engine
 from yamaa_docs.spec.model import Data
 from yamaa_docs.spec.remedies import PULL_FROM_LFS
+from yamaa_docs.spec.shorthand import spec_text
 from yamaa_docs.support.files import NOT_UTF8, is_lfs_pointer, unreadable
 from yamaa_docs.support.machine import scratch_folder
 from yamaa_docs.support.problems import InputError
@@ -117,7 +117,7 @@ def _through_engine(
     with scratch_folder() as scratch:
         # A spec cannot spell every path: not a share's, nor one with a backslash or an emoji.
         shutil.copyfile(path, scratch / given["path"])
-        (scratch / "preview.yaml").write_text(json.dumps(spec), "ascii")
+        (scratch / "preview.yaml").write_text(spec_text(spec), "ascii")
         rows, total = engine.run_rows(scratch / "preview.yaml", path)
     cells = [[row[name] for name in names] for row in rows]
     return Table(fields, cells, total, complete, [row["N"] for row in rows])

@@ -8,6 +8,7 @@ from typing import NamedTuple
 from yamaa_docs.book.codelists import codelist_users
 from yamaa_docs.history.differences import ADDED, CHANGED, REMOVED
 from yamaa_docs.history.renames import predecessor
+from yamaa_docs.points.stale import stale_changes
 from yamaa_docs.prose.changes import Described, describe
 from yamaa_docs.prose.phrase import all_of, plain
 from yamaa_docs.prose.voice import Prose
@@ -124,6 +125,7 @@ def _section(pair: Pair, lineage_of: Callable[[str], Lineage]) -> Section | None
         Item(one, _also_affected(one, new, lineage_of(side.group)))
         for one in describe(Prose(old), Prose(new))
     ]
+    items += (Item(one, []) for one in stale_changes(old, new))
     return Section(domain, side.path, CHANGED, "", items) if items else None
 
 

@@ -10,6 +10,7 @@ from yamaa_docs.benchmarks.verify import REFUSED
 from yamaa_docs.book import revisions
 from yamaa_docs.book.dataset import add_item, definition_sheets
 from yamaa_docs.book.examples import examples_sheet
+from yamaa_docs.book.point_rows import points_sheets
 from yamaa_docs.book.readiness import Readiness, readiness
 from yamaa_docs.book.sheet import Sheet
 from yamaa_docs.history.past import Past
@@ -192,4 +193,9 @@ def _history(d: Document) -> list[Sheet]:
 
 
 # What makes a dataset's sheets, in order. Every format but Pinnacle 21's draws them all.
-SHEETS: list[Callable[[Document], list[Sheet]]] = [_definition, examples_sheet, _history]
+SHEETS: list[Callable[[Document], list[Sheet]]] = [
+    _definition,
+    points_sheets,
+    examples_sheet,
+    _history,
+]

@@ -70,6 +70,8 @@ class Row:
     aside: str = ""
     is_on_cover: bool = False
     other_keys: tuple[str, ...] = ()
+    # Its ID on a page, if links lead to it although it defines nothing.
+    anchor: str = ""
     owner: "Document | None" = None
 
 

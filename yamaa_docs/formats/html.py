@@ -91,7 +91,8 @@ def sheet_html(
     rows = []
     for row in sheet.rows:
         is_anchor = defined.get(row.subject) is row
-        rows.append(f'<tr id="{anchor(row.subject, prefix)}">' if is_anchor else "<tr>")
+        identity = anchor(row.subject, prefix) if is_anchor else row.anchor and prefix + row.anchor
+        rows.append(f'<tr id="{identity}">' if identity else "<tr>")
         for column, cell in zip(sheet.columns, row.cells, strict=True):
             content = phrase_html(cell, prefix, defined, special) if cell else ""
             if is_anchor and (column is named or column.role is Role.RULE):

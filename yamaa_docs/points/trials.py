@@ -2,7 +2,6 @@
 
 import csv
 import io
-import json
 from collections.abc import Callable, Iterable, Mapping, Sequence
 from functools import partial
 from itertools import batched, zip_longest
@@ -10,6 +9,7 @@ from typing import Any, NamedTuple
 
 from yamaa_docs.spec import engine
 from yamaa_docs.spec.parser import Scalar
+from yamaa_docs.spec.shorthand import spec_text
 from yamaa_docs.support.cache import Cache, key_of
 from yamaa_docs.support.machine import scratch_folder
 
@@ -74,7 +74,7 @@ def _files(trials: Sequence[Trial]) -> dict[str, str]:
     }
     table = io.StringIO()
     csv.writer(table, lineterminator="\n").writerows([fields, *zip_longest(*fields.values())])
-    return {"spec.yaml": json.dumps(spec), "records.csv": table.getvalue()}
+    return {"spec.yaml": spec_text(spec), "records.csv": table.getvalue()}
 
 
 def _lookup(name: str, field: str, keep: str | None) -> dict[str, Any]:

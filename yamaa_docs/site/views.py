@@ -10,6 +10,7 @@ from typing import NamedTuple
 from markupsafe import Markup
 
 from yamaa_docs.book.document import Document
+from yamaa_docs.book.point_rows import marks_of
 from yamaa_docs.book.readiness import Gap, Need, by_need
 from yamaa_docs.book.revisions import decision_words, version_judged
 from yamaa_docs.book.sheet import Placement, Role, Row, Sheet
@@ -163,11 +164,15 @@ def definition_view(
             for user in document.prose.reads.users[row.subject]:
                 steps[user].append(Name(row.subject.name, row.subject))
 
+    points = {key: row for sheet in document.sheets for key, row in marks_of(sheet).items()}
+
     def after(sheet: Sheet, row: Row, role: Role) -> str:
         if role is Role.KEY:
             is_traced = has_lineage and row.subject.kind == Kind.VARIABLE
             lineage = f'<a class="yd-source" href="#{lineage_anchor(row.subject.name)}">Lineage</a>'
-            return source_link(row) + lineage * is_traced
+            point = points.get((document, row.subject))
+            mark = point and f'<a class="yd-point" href="#{prefix}{point.anchor}">To confirm</a>'
+            return (mark or "") + source_link(row) + lineage * is_traced
         place = document.loaded.places.get(row.subject)
         note = sources.note(*place) if place and row.subject.kind == Kind.VARIABLE else ""
         used = steps[row.subject] if sheet.placement is Placement.MAIN else []

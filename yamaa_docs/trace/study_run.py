@@ -9,9 +9,9 @@ from yamaa_docs.spec import engine
 from yamaa_docs.spec.load import Loaded, load
 from yamaa_docs.spec.model import Data
 from yamaa_docs.spec.project import MODELS
+from yamaa_docs.spec.shorthand import spec_text
 from yamaa_docs.support.cache import Cache
 from yamaa_docs.support.problems import InputError
-from yamaa_docs.trace.shorthand import spec_text
 from yamaa_docs.trace.tracer import Member, project_fields, spelled_from
 
 

@@ -12,11 +12,11 @@ from yamaa_docs.spec import engine
 from yamaa_docs.spec.load import Loaded
 from yamaa_docs.spec.model import Data, Template
 from yamaa_docs.spec.project import read_project
+from yamaa_docs.spec.shorthand import spec_text
 from yamaa_docs.trace import branching, looking
 from yamaa_docs.trace.observed import Built, Listing
 from yamaa_docs.trace.planner import Planner
 from yamaa_docs.trace.probes import AT, PREFIX, Copy
-from yamaa_docs.trace.shorthand import spec_text
 
 MOST_ATTEMPTS = 12
 _PROBE = re.compile(rf"{PREFIX}(?:FIELD)?\d+")

@@ -5,6 +5,7 @@ from yamaa_docs.book.chapters import Chapter, Cover, of_page, of_study
 from yamaa_docs.book.p21 import p21_sheets
 from yamaa_docs.book.sheet import Placement, Role, Sheet
 from yamaa_docs.formats.table import p21_file
+from yamaa_docs.formats.xlsx.point_marks import mark_points
 from yamaa_docs.formats.xlsx.writer import Line, Tab, runs_of, tab_names, write_workbook
 from yamaa_docs.prose.phrase import Exact, Name, Words, say
 from yamaa_docs.roundtrip.marking import mark_of
@@ -119,6 +120,7 @@ def _tab(name: str, sheet: Sheet, is_reviewed: bool = True) -> Tab:
 def _chapter_tab(chapter: Chapter, chapters: list[Chapter]) -> Tab:
     """Below a dataset's variables are links to its rows on the sheets that a study shares."""
     tab = _tab(chapter.name, chapter.sheet)
+    mark_points(tab, chapter.sheet, chapters)
     if not chapter.heading:
         return tab
     owner, links = chapter.sheet.rows[0].owner, list[Line]()

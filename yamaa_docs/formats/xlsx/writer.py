@@ -43,6 +43,7 @@ _STYLES: dict[str, dict[str, Any]] = {
     "title": _FONT | {"bold": True, "font_size": 16, "font_color": "#1F3A5F", "valign": "vcenter"},
     "note": _FONT,
     "body link": _RULED | _LINK,
+    "point link": _RULED | _LINK | {"bold": True, "bg_color": "#FDE9A9"},
     "note link": _FONT | _LINK,
     "review": _RULED | {"bg_color": "#FFFBEB"},
     "review header": _RULED | {"bold": True, "bg_color": "#FDE9A9"},
@@ -64,12 +65,13 @@ type Runs = list[tuple[str, str]]
 
 
 class Line(NamedTuple):
-    """One row. Its first cell may `link` to a tab and a line of it."""
+    """One row. Its first cell may `link` to a tab and a line of it, and its name to a `point`."""
 
     cells: list[Runs]
     style: str = "body"
     mark: marks.Mark | None = None
     link: tuple[str, int] | None = None
+    point: tuple[str, int] | None = None
 
 
 @dataclass
@@ -305,11 +307,12 @@ class _TabWriter:
             if line.style == "body" and column == self.tab.frozen - 1 and len(runs) == 1:
                 runs = [("name", runs[0][1])]
             self.write_cell(index, column, runs, line.style)
-        if line.link is not None:
-            name, number = line.link
+        if link := line.link or line.point:
+            name, number = link
             first = self.others[name].last_rows[number - 1] + 1 if number else 0
             target = f"internal:'{name}'!A{first + 1}"
-            sheet.write_url(index, 0, target, self.styles(f"{line.style} link"), row.texts[0])
+            column, style = (self.tab.frozen - 1, "point") if line.point else (0, line.style)
+            sheet.write_url(index, column, target, self.styles(f"{style} link"), row.texts[column])
 
     def write_review_cells(self, index: int, style: str, check: str, row_id: str) -> None:
         if not self.tab.reviewable or style in _UNWRAPPED:
