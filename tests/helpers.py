@@ -77,7 +77,9 @@ def make_benchmark(folder):
 
 
 def copy(source, target):
-    return Path(shutil.copytree(source, target, ignore=shutil.ignore_patterns("__pycache__")))
+    """A copy of the example study has no settings, and so gets our own workbook."""
+    left_out = ["__pycache__", *["yamaa-docs.yaml"] * (source == STUDY)]
+    return Path(shutil.copytree(source, target, ignore=shutil.ignore_patterns(*left_out)))
 
 
 def run(folder, *words):

@@ -11,7 +11,7 @@ from yamaa_docs.book.trying import try_out
 from yamaa_docs.commands.output import DEFAULT_FOLDER, made_here, write_files
 from yamaa_docs.formats.table import Format
 from yamaa_docs.options import Options
-from yamaa_docs.support.problems import Problem
+from yamaa_docs.support.problems import InputError, Problem
 from yamaa_docs.support.workers import run_all
 
 
@@ -45,7 +45,10 @@ def _export(book: Book, form: Format) -> tuple[dict[str, bytes], list[Problem]]:
             try_out(sound)
         return sound.problems, form.draw(sound)
 
-    problems, files = book.attempt(draw)
+    try:
+        problems, files = book.attempt(draw)
+    except InputError as error:  # A template that is refused stops its own study alone.
+        problems, files = [*book.problems, error.problem], {}
     if unit.is_study and not unit.whole and form.needs_whole:
         message = "part of this study is left out, so no workbook is written."
         problems.append(Problem(str(unit.path), None, message))

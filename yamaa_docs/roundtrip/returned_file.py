@@ -14,6 +14,7 @@ import openpyxl
 from openpyxl.cell.rich_text import CellRichText, TextBlock
 from openpyxl.worksheet.cell_range import CellRange
 
+from yamaa_docs.roundtrip.given import remove_given
 from yamaa_docs.roundtrip.marks import COLOURS
 from yamaa_docs.support.files import read_bytes
 from yamaa_docs.support.problems import InputError
@@ -59,13 +60,14 @@ def open_returned(path: Path) -> Returned:
     content = read_bytes(path, MAX_WORKBOOK_BYTES)
     try:
         with zipfile.ZipFile(io.BytesIO(content)) as archive:
-            _refuse_if_too_large(archive, path)
+            refuse_if_too_large(archive, path)
             boxes = list(_text_boxes(archive))
-            pictures = sum(name.startswith("xl/media/") for name in archive.namelist())
+            pictures = len({p.CRC for p in archive.infolist() if "xl/media/" in p.filename})
             if _STRICT.search(archive.read("_rels/.rels")):
                 content = _in_usual_format(archive)
         with warnings.catch_warnings(record=True, action="always") as caught:
             book = openpyxl.load_workbook(io.BytesIO(content), keep_links=False, rich_text=True)
+        pictures = max(0, pictures - remove_given(book))
     except InputError:
         raise
     except Exception as error:  # openpyxl raises almost anything on a damaged file.
@@ -120,7 +122,7 @@ def _in_usual_format(archive: zipfile.ZipFile) -> bytes:
     return content.getvalue()
 
 
-def _refuse_if_too_large(archive: zipfile.ZipFile, path: Path) -> None:
+def refuse_if_too_large(archive: zipfile.ZipFile, path: Path, most: int = MAX_CELLS) -> None:
     if sum(member.file_size for member in archive.infolist()) > MAX_UNPACKED_BYTES:
         raise InputError(
             path,
@@ -132,10 +134,10 @@ def _refuse_if_too_large(archive: zipfile.ZipFile, path: Path) -> None:
         sizes = (CellRange(found.decode()).size for found in _RANGE.findall(content))
         cells += content.count(b"<c ") + content.count(b"<c>")
         cells += sum(size["rows"] * size["columns"] for size in sizes)
-    if cells > MAX_CELLS:
+    if cells > most:
         raise InputError(
             path,
-            f"the workbook has more than the limit of {MAX_CELLS:,} filled, formatted or merged "
+            f"the workbook has more than the limit of {most:,} filled, formatted or merged "
             "cells. Clear or unmerge those outside the tables.",
         )
 

@@ -16,6 +16,7 @@ from yamaa_docs.book.books import Book
 from yamaa_docs.book.gathering import gather, load_all
 from yamaa_docs.book.trying import try_out
 from yamaa_docs.formats.table import FORMATS, p21_file
+from yamaa_docs.formats.xlsx.template.choice import template_hash
 from yamaa_docs.options import Options
 from yamaa_docs.site.benchmark_page import benchmark_bundle
 from yamaa_docs.site.catalogue import pages_of
@@ -31,7 +32,7 @@ from yamaa_docs.spec.references import dependencies, from_disk
 from yamaa_docs.support.cache import key_of
 from yamaa_docs.support.faults import Fault, contained
 from yamaa_docs.support.files import content_hash
-from yamaa_docs.support.problems import Problem
+from yamaa_docs.support.problems import InputError, Problem
 from yamaa_docs.support.workers import run_all
 
 STYLES, SCRIPT, INDEX = "assets/yamaa-docs.css", "assets/yamaa-docs.js", "assets/search-index.js"
@@ -78,7 +79,9 @@ def build_site(options: Options, study_workbooks_later: bool = False) -> Site:
     site = Site(problems=problems, books=books)
     studies = {book.unit.name: _study(book.fresh()) for book in books if book.unit.is_study}
     whole = {
-        name: _job(study.book, _workbooks, also=content_hash(study.unit.path))
+        name: _job(
+            study.book, _workbooks, also=(content_hash(study.unit.path), template_hash(study.book))
+        )
         for name, study in studies.items()
         if study.unit.whole and study.book.accepted == study.book.documents
     }
@@ -155,7 +158,10 @@ def _workbooks(book: Book) -> Bundle:
     """For a study whose members all load. The project as a whole may still be refused."""
     if book.faults or not book.read(as_whole=True).settle().is_accepted:
         return Bundle(problems=book.faults or book.of_whole)
-    files = FORMATS["xlsx"].draw(book) | FORMATS["p21"].draw(book)
+    try:
+        files = FORMATS["xlsx"].draw(book) | FORMATS["p21"].draw(book)
+    except InputError as error:
+        return Bundle(problems=[error.problem])
     return Bundle(files={f"{book.unit.name}/{name}": content for name, content in files.items()})
 
 

@@ -6,6 +6,7 @@ from yamaa_docs.book.p21 import p21_sheets
 from yamaa_docs.book.sheet import Placement, Role, Sheet
 from yamaa_docs.formats.table import p21_file
 from yamaa_docs.formats.xlsx.point_marks import mark_points
+from yamaa_docs.formats.xlsx.template.choice import as_delivered
 from yamaa_docs.formats.xlsx.writer import Line, Tab, runs_of, tab_names, write_workbook
 from yamaa_docs.prose.phrase import Exact, Name, Words, say
 from yamaa_docs.roundtrip.marking import mark_of
@@ -45,9 +46,8 @@ _LEGEND: list[tuple[str, Words]] = [
 def review_files(book: Book) -> dict[str, bytes]:
     if not book.is_deliverable:
         return {}
-    return {
-        f"{book.unit.name}.xlsx": workbook(*(of_study if book.unit.is_study else of_page)(book))
-    }
+    cover, chapters = (of_study if book.unit.is_study else of_page)(book)
+    return {f"{book.unit.name}.xlsx": as_delivered(book, workbook, cover, chapters)}
 
 
 def p21_files(book: Book) -> dict[str, bytes]:
