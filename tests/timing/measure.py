@@ -181,10 +181,33 @@ def commands(scratch):
     print(f"comments: {times[0]:.2f} s for one benchmark, {times[1]:.2f} s for 40 datasets")
 
 
+def explaining(scratch):
+    cases = (
+        (
+            repositories.with_data(scratch / "study", 8400),
+            'project("project.yaml")',
+            "ADVS.CHG",
+            "DEMO-01-7101",
+        ),
+        (repositories.long_input(scratch / "one", 100_000), 'spec("spec.yaml")', "OLDFL", "S-7"),
+    )
+    for root, handle, variable, subject in cases:
+        words = *OURS, "explain", ".", variable, "--where", f"USUBJID={subject}"
+        program = f"import yamaa; assert yamaa.{handle}.run().status == 'succeeded'"
+        floor, ours = median_pair(
+            lambda _, r=root, p=program: timed(r, "-c", p),
+            lambda _, r=root, w=words: cold(r, *w),
+            3,
+        )
+        print(
+            f"explain {variable}, 100,000 records: {ours:.2f} s, {ours / floor:.2f} times the engine's {floor:.2f} s"
+        )
+
+
 if __name__ == "__main__":
     # As installing does, and as has been done for the libraries that we are compared with.
     compileall.compile_dir(ROOT / "yamaa_docs", quiet=1)
-    parts = {part.__name__: part for part in (builds, scale, serve, growth, commands)}
+    parts = {part.__name__: part for part in (builds, scale, serve, growth, commands, explaining)}
     for name in sys.argv[1:] or parts:
         with tempfile.TemporaryDirectory() as folder:
             parts[name](Path(folder).resolve())

@@ -4,7 +4,7 @@ import itertools
 import json
 import re
 
-from tests.helpers import BENCHMARKS, SPEC, STUDY, commit, copy, make_benchmark, write
+from tests.helpers import BENCHMARKS, ROOT, SPEC, STUDY, commit, copy, make_benchmark, write
 
 CONFIG = "site_name: Timing\ntheme: {name: material, font: false}\nplugins: [search, {yamaa-docs: {sources: [specs]}}]\n"
 EMPTY_CONFIG = (
@@ -67,6 +67,28 @@ def study(root, count):
     more = "".join(f", adam/adx{number}.yaml" for number in added)
     project.write_text(project.read_text().replace("adam/advs.yaml", f"adam/advs.yaml{more}"))
     return as_site(root)
+
+
+def with_data(root, times):
+    """Our study, with its three subjects so many times over."""
+    folder = copy(STUDY, root)
+    for path in folder.glob("*/*.yaml"):
+        path.write_text(re.sub(r"length: (3|11)\n", "length: 20\n", path.read_text()))
+    for path in (ROOT / "tests/data/demo-01").iterdir():
+        header, *rows = path.read_text().splitlines()
+        copies = range(times if header.startswith("SUBJECT") else 0)
+        rows = [f"{n}{row}" for n in copies for row in rows] or rows
+        write(folder / "data/raw" / path.name, "\n".join([header, *rows, ""]))
+    return folder
+
+
+def long_input(root, count):
+    """One spec on one file: the least that the engine can do with so many records."""
+    write(root / "spec.yaml", SPEC)
+    write(
+        root / "input/dm.csv", "USUBJID,AGE\n" + "".join(f"S-{n},{n % 90}\n" for n in range(count))
+    )
+    return root
 
 
 def many_variables(root, count):

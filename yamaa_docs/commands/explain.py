@@ -52,7 +52,8 @@ def explain(options: Options, variable: str, where: Conditions) -> list[Problem]
     try:
         _explain(having[0], name, where, options)
     except engine.RefusalError as refusal:
-        return [problem_of(issue) for issue in refusal.issues]
+        causes = (one for one in refusal.issues if one.condition != "producer_not_completed")
+        return list(map(problem_of, causes))
     except NoTraceError as error:
         raise InputError(having[0].entry.path, f"there is no trace, as {error}.") from error
     return []

@@ -14,7 +14,7 @@ from yamaa_docs.spec.analysis.resolver import Read
 from yamaa_docs.spec.engine import Output
 from yamaa_docs.spec.model import SELF, Template
 from yamaa_docs.spec.parser import reference
-from yamaa_docs.trace.probes import AT, KIND, LAST, PAIR_BASE, ROW, Copy, Survey
+from yamaa_docs.trace.probes import AT, KIND, PAIR_BASE, ROW, Copy, Survey
 from yamaa_docs.trace.steps import Block, Line, Part, State, Step, step_of
 
 type Key = tuple[Any, ...]
@@ -115,10 +115,6 @@ class Built:
     @property
     def numbers(self) -> range:
         return range(1, len(self.rows) + 1)
-
-    @property
-    def has_merged(self) -> bool:
-        return self.dataset.merges and self.rows.column(AT) != self.rows.column(LAST)
 
     def probe(self, number: int, column: str) -> Any:
         return self.rows.at(number - 1, column)

@@ -185,10 +185,10 @@ class Planner:
         if source != scope.driver:
             return self._found({"variable": spelled(ref)}, place)
         position: Position = place.answer(Probe(AT, AT))
-        if scope.stage == Stage.MERGED and self.dataset.merges:
+        if scope.stage == Stage.MERGED and built.copy.merges:
             position = self._supplier(ref, place)
         operand = self.field(source, ref.name, position, place.reader(source), place)
-        if scope.group_by or self.dataset.merges:
+        if scope.group_by or built.copy.merges:
             reads = self.reads.resolver.in_(spelled(ref), replace(scope, stage=Stage.LAST))
 
             def around(number: int) -> Reach:

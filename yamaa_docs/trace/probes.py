@@ -16,8 +16,8 @@ from yamaa_docs.spec.parser import reference
 from yamaa_docs.trace.items import item_lookup, item_test
 
 PREFIX = "YD__"
-# Of each record: its template's index, its position, the last merged into it, and a unique number.
-KIND, AT, LAST, ROW = (f"{PREFIX}{name}" for name in ("KIND", "AT", "LAST", "ROW"))
+# Of each record: its template's index, the position of its first source, and a unique number.
+KIND, AT, ROW = (f"{PREFIX}{name}" for name in ("KIND", "AT", "ROW"))
 # More than the engine's limit of records in a table.
 PAIR_BASE = 2**24
 MOST_COLUMNS = 1024
@@ -124,10 +124,14 @@ class Sources:
 class Copy:
     """With `lifted` templates, it has every record that their filters judge, and no later one.
 
-    `owners` gives the variables for whose sake each probe was added.
+    Few datasets that may merge records do, and it takes more probes, so the copy is told if it
+    `merges`. `owners` gives the variables for whose sake each probe was added.
     """
 
-    def __init__(self, dataset: Dataset, lifted: tuple[Template, ...] = ()) -> None:
+    def __init__(
+        self, dataset: Dataset, lifted: tuple[Template, ...] = (), merges: bool = False
+    ) -> None:
+        self.merges = merges
         self.dataset, self.lifted, self.sources = dataset, lifted, Sources(dataset)
         self.templates = dataset.templates
         if lifted:
@@ -210,12 +214,8 @@ class Copy:
         if self.templates:
             return [_column(name, "int") for name in (KIND, AT, ROW)]
         at = self.sources.position(self.dataset.base)
-
-        def end(keep: str) -> Any:
-            chosen = {"source": {"variable": at, "order_by": [at], "keep": keep}}
-            return chosen if self.dataset.merges else at
-
-        rules = {KIND: 0, AT: end("first"), LAST: end("last"), ROW: AT}
+        first = {"source": {"variable": at, "order_by": [at], "keep": "first"}}
+        rules = {KIND: 0, AT: first if self.merges else at, ROW: AT}
         return [_column(name, "int", rule) for name, rule in rules.items()]
 
     def _template(self, template: Template) -> Data:

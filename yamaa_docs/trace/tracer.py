@@ -46,9 +46,12 @@ class Member(NamedTuple):
 
 
 def planner_for(
-    member: Member, lifted: tuple[Template, ...] = (), left_out: Iterable[str] = ()
+    member: Member,
+    lifted: tuple[Template, ...] = (),
+    left_out: Iterable[str] = (),
+    merges: bool = False,
 ) -> Planner:
-    built = Built(Copy(member.prose.dataset, lifted), member.inputs)
+    built = Built(Copy(member.prose.dataset, lifted, merges), member.inputs)
     return Planner(built, member.prose, branching.rule, looking.found, left_out)
 
 
@@ -88,19 +91,20 @@ class Tracer:
     moved: Callable[[Path], Path] = Path
     built: dict[str, Built] = field(default_factory=dict)
     _copies: dict[str, Data] = field(default_factory=dict)
+    _merging: set[str] = field(default_factory=set)
+    _left_out: dict[str, set[str]] = field(default_factory=lambda: defaultdict(set))
 
     def trace(self, wanted: Mapping[str, Iterable[str]]) -> None:
         """These variables of each dataset, and all that they rest on."""
-        left_out = defaultdict[str, set[str]](set)
         for _ in range(MOST_ATTEMPTS):
-            planners = self._plan(wanted, left_out)
+            planners = self._plan(wanted)
             self.built = {domain: planner.built for domain, planner in planners.items()}
             self._copies = {d: p.built.copy.spec(p.wanted) for d, p in planners.items()}
             surveys = {f"{d}{PREFIX}": built.survey.spec() for d, built in self.built.items()}
             try:
                 outputs = self.run(self._copies | surveys)
             except engine.RefusalError as refusal:
-                if not self._blame(refusal.issues, left_out):
+                if not self._blame(refusal.issues):
                     break
                 continue
             for member in self.members:
@@ -112,9 +116,9 @@ class Tracer:
         raise NoTraceError("the engine cannot run a copy of the spec that shows its steps")
 
     def find_merged(self) -> None:
-        """Which records were merged into each, where the first and the last are not the same."""
+        """Which records were merged into each."""
         for domain, built in self.built.items():
-            if built.has_merged:
+            if built.copy.merges:
                 (output,) = self.run_beside(domain, built.copy.unmerged())
                 single, keys = Listing(output, 0, len(output)), built.dataset.keys
                 for index in range(len(built.rows)):
@@ -164,10 +168,11 @@ class Tracer:
             field: spelled_from(self.folder, self.moved(file)) for field, file in files.items()
         }
 
-    def _plan(
-        self, wanted: Mapping[str, Iterable[str]], left_out: dict[str, set[str]]
-    ) -> dict[str, Planner]:
-        planners = {m.domain: planner_for(m, (), left_out[m.domain]) for m in self.members}
+    def _plan(self, wanted: Mapping[str, Iterable[str]]) -> dict[str, Planner]:
+        planners = {
+            m.domain: planner_for(m, (), self._left_out[m.domain], m.domain in self._merging)
+            for m in self.members
+        }
         makers = {member.path: planners[member.domain] for member in self.members}
         for domain, planner in reversed(planners.items()):
             planner.want(*wanted.get(domain, ()))
@@ -178,13 +183,17 @@ class Tracer:
                     maker.want(*(name for name in stored.wanted if name in maker.dataset.columns))
         return planners
 
-    def _blame(self, issues: list[engine.Issue], left_out: dict[str, set[str]]) -> bool:
-        """Leave out the variables whose probes the engine stopped at. False if there are none."""
+    def _blame(self, issues: list[engine.Issue]) -> bool:
+        """Learn from what stopped the copies: records merge, or a probe fails. False if neither."""
         found = False
         for issue in issues:
-            built = self.built.get(Path(issue.file).stem)
-            for probe in _PROBE.findall(" ".join(issue.spec_paths)) if built else ():
-                assert built
-                left_out[built.name] |= built.copy.owners[probe]
+            if (built := self.built.get(Path(issue.file).stem)) is None:
+                continue
+            if issue.condition == "multiple_values_per_key" and not built.copy.merges:
+                self._merging.add(built.name)
+                found = True
+                continue
+            for probe in _PROBE.findall(" ".join(issue.spec_paths)):
+                self._left_out[built.name] |= built.copy.owners[probe]
                 found = True
         return found
