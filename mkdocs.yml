@@ -35,7 +35,9 @@ nav:
       - benchmarks.md
       - studies.md
       - reviewing.md
+      - traces.md
       - points.md
+      - templates.md
       - history.md
       - workbooks.md
       - phrasebook.md
