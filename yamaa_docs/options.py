@@ -37,4 +37,5 @@ class Options:
         return Cache(self.root / ".cache" / "yamaa-docs" if self.cache else None)
 
 
+MODELS = {"sdtm": "SDTM", "send": "SEND", "adam": "ADaM"}
 LEAST = {"approvals": 1, "jobs": 0}

@@ -7,12 +7,14 @@ from typing import Any, Self
 
 from yamaa_docs.benchmarks.verify import REFUSED
 from yamaa_docs.book.document import Document
+from yamaa_docs.book.edition import Edition
 from yamaa_docs.history.versions import Version
 from yamaa_docs.options import Options
 from yamaa_docs.review.benchmark_review import BenchmarkReview, Spec
 from yamaa_docs.review.signoff import STATUSES, Evidence
 from yamaa_docs.sources.discover import Unit
 from yamaa_docs.spec.load import Loaded, project_problems
+from yamaa_docs.spec.settings import settings_problems
 from yamaa_docs.support.faults import Fault, contained
 from yamaa_docs.support.problems import Problem
 from yamaa_docs.support.workers import run_all
@@ -21,7 +23,8 @@ from yamaa_docs.support.workers import run_all
 @dataclass
 class Book:
     """`reviews` are the records about a benchmark itself. Outside a study, the last document is
-    the main one. `of_whole` are problems that no one document has.
+    the main one. `of_whole` are problems that no one document has. A book of one `model` of a
+    study has the study's other datasets `beside` it.
     """
 
     unit: Unit
@@ -29,6 +32,14 @@ class Book:
     options: Options = field(repr=False)
     reviews: Evidence = field(default_factory=Evidence)
     of_whole: list[Problem] = field(default_factory=list)
+    edition: Edition = field(default_factory=Edition)
+    model: str = ""
+    beside: list[Loaded] = field(default_factory=list)
+
+    @property
+    def name(self) -> str:
+        """What its files are called."""
+        return f"{self.unit.name}-{self.model.lower()}" if self.model else self.unit.name
 
     def fresh(self) -> Self:
         """A copy that has worked nothing out, so that what a job works out goes with the job."""
@@ -36,7 +47,8 @@ class Book:
         return replace(self, documents=fresh, of_whole=[])
 
     def only(self, document: Document) -> Self:
-        return replace(self, unit=replace(self.unit, entries=()), documents=[document], of_whole=[])
+        unit, edition = replace(self.unit, entries=()), self.edition.only([document.entry.path])
+        return replace(self, unit=unit, documents=[document], of_whole=[], edition=edition)
 
     @property
     def loaded(self) -> list[Loaded]:
@@ -102,6 +114,8 @@ class Book:
         # The project's findings would only repeat a refused member's.
         if len(self.accepted) == len(self.documents):
             self.of_whole = [found] if isinstance(found, Fault) else found
+        if as_whole and unit.is_study:
+            self.of_whole = [*self.of_whole, *settings_problems(unit.path)]
         return self
 
     def settle(self) -> Self:

@@ -9,7 +9,7 @@ from yamaa_docs.book import codelists
 from yamaa_docs.book.construction import VARIABLES_SET
 from yamaa_docs.book.dataset import convention_key
 from yamaa_docs.book.document import Document
-from yamaa_docs.book.revisions import REVISION_HISTORY, SHORT_DIGEST, version_judged
+from yamaa_docs.book.revisions import SHORT_DIGEST, version_judged
 from yamaa_docs.book.sheet import WHOLE, Column, Placement, Role, Row, Sheet, values
 from yamaa_docs.book.source_table import by_dataset, sources_of, study_lineage
 from yamaa_docs.prose.conventions import Convention
@@ -113,35 +113,6 @@ def _sources(documents: list[Document]) -> list[Sheet]:
     return [sheet]
 
 
-def _change_log(documents: list[Document]) -> list[Sheet]:
-    columns = [_DATASET, *values(version="Version", date="Date", author="Author")]
-    columns.append(Column("what", "What changed"))
-    columns += (Column(title.lower(), title, Role.TEXT) for title in ("Before", "After", "Reason"))
-    sheet = Sheet("Change log", "Every change to every dataset, newest first.", columns)
-    entries = [
-        (document, *entry)
-        for document in documents
-        for entry in zip(
-            document.versions,
-            document.changes,
-            reversed(list(_rows(document, REVISION_HISTORY))),
-            strict=True,
-        )
-    ]
-    entries.sort(key=lambda e: -e[1].commit.position if e[1].commit else -float("inf"))
-    for document, version, changes, (row, cells) in entries:
-        cells["owner"] = document.domain
-        if not changes:
-            _add(sheet, row, cells | {"what": "Dataset", "reason": cells["account"]})
-        cells["reason"] = version.commit.subject if version.commit else "Not committed"
-        for one in changes:
-            what = joined([one.what, one.aspect or one.change.kind], ", ")
-            key = f"{row.key}/{one.change.subject}".rstrip("/") + f"/{one.change.aspect}"
-            said: dict[str, Words] = {"what": what, "before": one.before, "after": one.after}
-            _add(sheet, row, cells | said, key.rstrip("/"))
-    return [sheet]
-
-
 def _sign_off(documents: list[Document]) -> list[Sheet]:
     purpose = (
         "The status of each dataset and each reviewer's latest decision. This is a review record, "
@@ -176,8 +147,15 @@ FRONT_SHEETS: list[_Maker] = [_conventions, partial(_merged, Placement.BEFORE)]
 BACK_SHEETS: list[_Maker] = [
     _codelists,
     partial(_merged, Placement.AFTER),
-    _change_log,
     _sign_off,
+    _sources,
+    partial(_merged, Placement.APPENDIX),
+]
+# Of those, the ones that the specs alone decide, and in which changes are therefore marked.
+SPEC_SHEETS: list[_Maker] = [
+    *FRONT_SHEETS,
+    _codelists,
+    partial(_merged, Placement.AFTER),
     _sources,
     partial(_merged, Placement.APPENDIX),
 ]

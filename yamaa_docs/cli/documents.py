@@ -14,6 +14,7 @@ from yamaa_docs.cli.frame import (
     several_paths,
 )
 from yamaa_docs.formats.table import FORMATS
+from yamaa_docs.options import MODELS
 
 
 @main.command()
@@ -34,12 +35,26 @@ def build(paths: tuple[str, ...], out: Path, offline: bool, **flags: Any) -> Non
 @click.option(
     "--out", type=FOLDER, help="The folder to write to. [default: export; json is printed]"
 )
+@click.option(
+    "--model", type=click.Choice(list(MODELS), False), help="Deliver only this model's datasets."
+)
+@click.option("--since", metavar="REV", help="Mark what has changed since this revision (xlsx).")
 @option_flags
-def export(paths: tuple[str, ...], form: str, out: Path | None, **flags: Any) -> None:
+def export(
+    paths: tuple[str, ...],
+    form: str,
+    out: Path | None,
+    model: str | None,
+    since: str | None,
+    **flags: Any,
+) -> None:
     """Write review workbooks, Pinnacle 21 specs, Markdown or JSON."""
     from yamaa_docs.commands.export import export
 
-    finish(lambda: export(options_of(paths, flags), FORMATS[form], out))
+    if since is not None and not FORMATS[form].can_mark:
+        raise click.UsageError("--since needs --format xlsx. For a report in Markdown, use diff.")
+    only = MODELS[model] if model else ""
+    finish(lambda: export(options_of(paths, flags), FORMATS[form], out, only, since))
 
 
 @main.command()

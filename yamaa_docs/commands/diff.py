@@ -9,7 +9,7 @@ import click
 from yamaa_docs.book.change_report import Pair, Report, Side, report_of
 from yamaa_docs.commands.output import DEFAULT_FOLDER, write_files
 from yamaa_docs.formats.markdown import report_markdown
-from yamaa_docs.history.git import FETCH_ALL, Repository
+from yamaa_docs.history.git import Repository
 from yamaa_docs.history.snapshot import write_snapshot
 from yamaa_docs.options import Options
 from yamaa_docs.review.signoff import home_of
@@ -87,8 +87,8 @@ def _trees(
 ) -> tuple[Path, Path, dict[str, str]]:
     """A folder for each of the two revisions, and the earlier path of each renamed file."""
     with Repository(root) as repository:
-        first = _commit(repository, before)
-        second = None if after is None else _commit(repository, after)
+        first = repository.known_commit(before)
+        second = None if after is None else repository.known_commit(after)
         try:
             earlier = write_snapshot(repository, first, scratch / "earlier" / root.name)
             later = second and write_snapshot(repository, second, scratch / "later" / root.name)
@@ -98,13 +98,6 @@ def _trees(
                 raise
             message = "this partial clone lacks files of the revisions to compare."
             raise InputError(root, f"{message} {repository.how_to_complete()}") from error
-
-
-def _commit(repository: Repository, revision: str) -> str:
-    if commit := repository.commit_of(revision):
-        return commit
-    remedy = FETCH_ALL if repository.is_shallow() else "Name a commit, branch or tag."
-    raise InputError(repository.root, f'git does not know the revision "{revision}". {remedy}')
 
 
 def _former_name(source: str, renames: dict[str, str]) -> str:

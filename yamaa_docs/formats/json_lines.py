@@ -10,7 +10,7 @@ from yamaa_docs.support.problems import relative
 
 def json_files(book: Book) -> dict[str, bytes]:
     lines = b"".join(map(_line, book.accepted))
-    return {f"{book.unit.name}.json": lines} if lines else {}
+    return {f"{book.name}.json": lines} if lines else {}
 
 
 def _line(document: Document) -> bytes:

@@ -5,7 +5,7 @@ import re
 
 from yamaa_docs.book.change_report import Report
 from yamaa_docs.book.sheet import Role, Sheet
-from yamaa_docs.prose.phrase import Exact, Name, Phrase, lines, printable
+from yamaa_docs.prose.phrase import Exact, Name, Phrase, lines, printable, text_of
 
 # Entities mean the same to every Markdown dialect and template engine; backslashes do not.
 _SPECIAL = re.compile(
@@ -36,7 +36,7 @@ def phrase_markdown(phrase: Phrase) -> str:
             elif isinstance(part, Exact):
                 parts.append(re.sub(r'(?<=[" ]) | (?=[" ])', "&nbsp;", markdown_text(part.text)))
             else:
-                parts.append(markdown_text(part))
+                parts.append(markdown_text(text_of([part])))
         rows.append("".join(parts))
     return "<br>".join(rows)
 

@@ -15,7 +15,7 @@ from yamaa_docs.support.problems import InputError
 
 
 def index_file(books: list[Book]) -> dict[str, bytes]:
-    links = [(book.unit.name, f"{book.unit.name}/index.md") for book in books]
+    links = [(book.name, f"{book.name}/index.md") for book in books]
     return {"index.md": _page("Specifications", links)}
 
 
@@ -32,7 +32,7 @@ def page_files(book: Book) -> dict[str, bytes]:
     else:
         title, summary = ("", "") if book.faults else _readme(unit)
         files["index.md"] = _page(title or unit.name, links, book.documents[::-1], summary)
-    return {f"{unit.name}/{name}": content for name, content in files.items()}
+    return {f"{book.name}/{name}": content for name, content in files.items()}
 
 
 def _readme(unit: Unit) -> tuple[str, str]:

@@ -25,6 +25,13 @@ class Format(NamedTuple):
     needs_history: bool = True
     needs_whole: bool = False
     is_printed: bool = False
+    can_mark: bool = False
+
+    def withheld(self, book: "Book") -> list[str]:
+        """Names that have a model in them already are not changed for a book of one model."""
+        if self.workbooks == _P21_FILES and book.model:
+            return [p21_file(book.unit.name, book.model)]
+        return [name.format(book.name) for name in self.workbooks]
 
     def draw(self, book: "Book") -> dict[str, bytes]:
         return _found(self.drawer)(book)
@@ -40,7 +47,7 @@ def _found(name: str) -> Callable[..., dict[str, bytes]]:
 
 _P21_FILES = tuple(p21_file("{0}", model) for model in ("SDTM", "SEND", "ADaM"))
 FORMATS = {
-    "xlsx": Format("xlsx.workbook:review_files", ("{0}.xlsx",), needs_whole=True),
+    "xlsx": Format("xlsx.workbook:review_files", ("{0}.xlsx",), needs_whole=True, can_mark=True),
     "p21": Format("xlsx.workbook:p21_files", _P21_FILES, needs_history=False, needs_whole=True),
     "md": Format("markdown_pages:page_files", ("{0}/{0}.xlsx",), "markdown_pages:index_file"),
     "json": Format("json_lines:json_files", is_printed=True),

@@ -3,6 +3,7 @@
 import bisect
 import contextlib
 import functools
+import itertools
 import re
 import subprocess
 from collections import defaultdict
@@ -46,6 +47,16 @@ class Commit(NamedTuple):
     subject: str
     tags: tuple[str, ...]
     position: int
+
+
+class Tag(NamedTuple):
+    """A lightweight one has its commit's date, and no author or message."""
+
+    name: str
+    commit: str
+    date: str
+    author: str = ""
+    message: str = ""
 
 
 class Edit(NamedTuple):
@@ -127,6 +138,47 @@ class Repository:
             may_fail=True,
         )
         return found.strip() if re.fullmatch(r"[0-9a-f]+\s*", found) else None
+
+    def known_commit(self, revision: str) -> str:
+        if commit := self.commit_of(revision):
+            return commit
+        remedy = FETCH_ALL if self.is_shallow() else "Name a commit, branch or tag."
+        raise InputError(self.root, f'git does not know the revision "{revision}". {remedy}')
+
+    def tags(self) -> list[Tag]:
+        """Oldest first. A lightweight tag's contents are its commit's, and so are left out."""
+        fields = ["refname:strip=2", "objectname", "*objectname", "*objecttype"]
+        fields += ["creatordate:short", "taggername", "contents", "contents:signature"]
+        form = "--format=" + "".join(f"%({name})%00" for name in fields)
+        text = self._ask(
+            "for-each-ref", "--sort=v:refname", "--sort=creatordate", form, "refs/tags"
+        )
+        found = []
+        for row in itertools.batched(text.split("\0")[:-1], len(fields)):
+            name, own, target, kind, date, tagger, contents, signature = row
+            target = (self.commit_of(own) or "") if kind == "tag" else target
+            message = contents.removesuffix(signature).strip() if kind else ""
+            name, message = _without_addresses(name.strip()), _without_addresses(message)
+            found.append(Tag(name, target or own, date, _name_only(tagger), message))
+        return found
+
+    def as_tag(self, name: str, commit: str) -> Tag:
+        date = self._ask("log", "-1", "--no-show-signature", "--format=%cs", commit, "--")
+        return Tag(_without_addresses(name), commit, date.strip())
+
+    def ancestry(self) -> list[str]:
+        """Every commit that leads to the checked-out one, each after its parents."""
+        return self._ask("rev-list", "--date-order", "--reverse", "HEAD", "--").split()
+
+    def last_change(self, paths: list[str]) -> str:
+        literal = (f":(literal,icase){path}" if path != "." else path for path in paths)
+        return self._ask("rev-list", "-1", "--first-parent", "HEAD", "--", *literal).strip()
+
+    def yaml_with(self, pattern: str) -> list[str]:
+        """The checked-out commit's YAML files that have a match."""
+        words = ("grep", "-lzE", "--no-color", "-e", pattern, "HEAD", "--", *_YAML)
+        found = self._ask(*words, may_fail=True).split("\0")[:-1]
+        return [name.removeprefix("HEAD:") for name in found]
 
     def log(self, also: list[str]) -> Log:
         """Every commit, read in one pass, with its edits to YAML files and to `also`."""

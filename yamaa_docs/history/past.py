@@ -23,6 +23,9 @@ MOST_PARENTS = 64
 INCOMPLETE = "this clone is shallow or partial, so no version numbers are shown."
 _IN_LFS = "a file that it uses is kept in Git LFS, and this clone lacks an earlier revision of it"
 
+# A spec, its project, and the blob of each file that they use.
+type Place = tuple[str, str | None, tuple[tuple[str, str], ...]]
+
 
 class Revision(NamedTuple):
     """Paths are relative to the repository. `tags` include those of later, unrelated commits."""
@@ -33,6 +36,10 @@ class Revision(NamedTuple):
     project: str | None
     blobs: tuple[tuple[str, str], ...]
 
+    @property
+    def place(self) -> Place:
+        return self.entry, self.project, self.blobs
+
 
 @dataclass
 class Past:
@@ -42,6 +49,8 @@ class Past:
     revisions: list[Revision] = field(default_factory=list)
     gap: str = ""
     is_name_reused: bool = False
+    # The newest commit that has a tag.
+    tagged: Commit | None = None
     # Every path that the repository once had and then lost, whichever spec it was.
     departed: frozenset[str] = field(default=frozenset(), repr=False)
     contents: dict[str, bytes] = field(default_factory=dict, repr=False)
@@ -111,7 +120,7 @@ def _pasts_in(repository: Repository, entries: list[Entry], cache: Cache) -> dic
             cache.put(key, [past.revisions for past in pasts])
     departed = frozenset(path for path, edits in log.edits.items() if edits and not edits[-1].blob)
     for entry, past in zip(entries, pasts, strict=True):
-        past.departed = departed
+        past.departed, past.tagged = departed, log.commits[tagged[-1][0]] if tagged else None
         edits = log.edits.get(relative(entry.path, root), [])
         past.is_name_reused = not all(edit.blob for edit in edits)
     return dict(zip(entries, pasts, strict=True))
@@ -169,7 +178,7 @@ class _Walker:
         if old is None:
             return self.as_git_spells(name)
         newest = len(self.log.commits) - 1
-        return predecessor(_domain(path, from_disk), old, (), lambda n: self.domain(n, newest))
+        return predecessor(domain_at(path, from_disk), old, (), lambda n: self.domain(n, newest))
 
     def as_git_spells(self, name: str) -> str:
         """On a disk that ignores letter case, git may hold the same file under another spelling."""
@@ -190,7 +199,7 @@ class _Walker:
         return lambda path: self.content(relative(path, self.repository.root), index)
 
     def domain(self, spec: str, index: int) -> object:
-        return _domain(self.repository.root / spec, self.reader(index))
+        return domain_at(self.repository.root / spec, self.reader(index))
 
     def before(self, spec: str, index: int) -> tuple[str | None, int]:
         """The spec's path before a commit, and the last commit at which it had that path."""
@@ -226,7 +235,7 @@ def _is_same_file(one: Path, other: Path) -> bool:
     return one.exists() and other.exists() and os.path.samefile(one, other)
 
 
-def _domain(spec: Path, read: Reader) -> object:
+def domain_at(spec: Path, read: Reader) -> object:
     """The dataset's name, which a spec may leave to its parent."""
     for _ in range(MOST_PARENTS):
         fields = top_level(read(spec) or b"")

@@ -9,7 +9,7 @@ from pathlib import Path
 from typing import Any, NamedTuple
 
 from yamaa_docs.history.git import Commit
-from yamaa_docs.history.past import Past, Revision
+from yamaa_docs.history.past import Past, Place, Revision
 from yamaa_docs.history.snapshot import write_revision
 from yamaa_docs.spec import engine
 from yamaa_docs.spec.definition import Definition, digest_of
@@ -81,6 +81,12 @@ def versions_of(loaded: Loaded, past: Past, cache: Cache) -> list[Version]:
             versions.append(Version(None, None, ()))
         versions[-1].forms.append(now)
     return versions
+
+
+def form_at(place: Place, now: Loaded, root: Path, cache: Cache) -> Form | str:
+    """A spec as any commit holds it, even one outside its history, or why it cannot be read."""
+    revision = Revision(Commit("", "", "", "", (), 0), (), *place)
+    return _Reader(now, Past(root, [revision]), cache).read_whole(revision)
 
 
 class _Reader:

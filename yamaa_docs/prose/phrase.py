@@ -27,6 +27,14 @@ class Exact:
 
 
 @dataclass(frozen=True, slots=True)
+class Marked:
+    """Words that a change added, or else removed."""
+
+    text: str
+    is_added: bool
+
+
+@dataclass(frozen=True, slots=True)
 class Items:
     """A list, one item to a line. Whatever follows it starts a new line."""
 
@@ -35,7 +43,7 @@ class Items:
     is_ladder: bool = False
 
 
-type Inline = str | Name | Exact
+type Inline = str | Name | Exact | Marked
 type Part = Inline | Items
 type Phrase = tuple[Part, ...]
 type Words = Part | Phrase | None

@@ -10,6 +10,7 @@ from yamaa_docs.book.document import STOPPED
 from yamaa_docs.formats.xlsx.workbook import workbook
 from yamaa_docs.prose.phrase import plain
 from yamaa_docs.review import review_file
+from yamaa_docs.site.change_views import changes_view
 from yamaa_docs.site.finding import findables_of
 from yamaa_docs.site.lineage_views import Context
 from yamaa_docs.site.links import HELP_PAGE, Links
@@ -104,6 +105,7 @@ def dataset_bundle(book: Book, folder: str, around: Context) -> Bundle:
     summary = parts.summary(": ".join(filter(None, [loaded.domain, label])))
     summary.study = around.study
     context = around._asdict() | {"unit": book.unit, "dataset": dataset}
+    context["changes"] = changes_view(book)
     return parts.bundle(summary, book.problems, {}, **context)
 
 

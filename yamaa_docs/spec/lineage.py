@@ -218,7 +218,7 @@ def _is_derived_there(name: str, reads: Reads) -> bool:
     )
 
 
-def _output_of(member: Loaded) -> Iterable[Path]:
+def output_of(member: Loaded) -> Iterable[Path]:
     """Even a refused spec may say what it was to write."""
     if member.dataset:
         return member.files("output_data").values()
@@ -230,7 +230,7 @@ def _output_of(member: Loaded) -> Iterable[Path]:
 
 def _feeds(members: list[Loaded]) -> dict[tuple[str, str], Node]:
     by_spec = {m.entry.path: m.domain for m in members}
-    by_output = {path: m.domain for m in members for path in _output_of(m)}
+    by_output = {path: m.domain for m in members for path in output_of(m)}
     found: dict[tuple[str, str], Node] = {}
     names: dict[str, object] = {}
     for member in members:

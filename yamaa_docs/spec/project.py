@@ -5,13 +5,13 @@ from dataclasses import dataclass
 from pathlib import Path
 from typing import Any
 
+from yamaa_docs.options import MODELS as MODELS
 from yamaa_docs.spec.settings import Settings, read_settings
 from yamaa_docs.spec.yamlfile import list_in, mapping_in, parse_yaml, read_yaml, texts_in
 from yamaa_docs.support.files import normal, read_bytes
 from yamaa_docs.support.problems import InputError
 
-MODELS = {"sdtm": "SDTM", "send": "SEND", "adam": "ADaM"}
-_PLAIN_FOLDERS = {"config", "metadata", "project", "spec", "specs", "specifications", "yamaa"}
+PLAIN_FOLDERS = {"config", "metadata", "project", "spec", "specs", "specifications", "yamaa"}
 
 
 @dataclass(frozen=True)
@@ -84,7 +84,7 @@ class Project:
 def _telling_folder(project: Path) -> str:
     """The nearest that is not named for its content, and no further up than the repository."""
     for folder in project.parents[:3]:
-        if folder.name.lower() not in _PLAIN_FOLDERS or (folder / ".git").exists():
+        if folder.name.lower() not in PLAIN_FOLDERS or (folder / ".git").exists():
             return folder.name or project.parent.name
     return project.parent.name
 

@@ -5,6 +5,7 @@ from yamaa_docs.book.chapters import Chapter, Cover, of_page, of_study
 from yamaa_docs.book.p21 import p21_sheets
 from yamaa_docs.book.sheet import Placement, Role, Sheet
 from yamaa_docs.formats.table import p21_file
+from yamaa_docs.formats.xlsx.margins import Margins
 from yamaa_docs.formats.xlsx.writer import Line, Tab, runs_of, tab_names, write_workbook
 from yamaa_docs.prose.phrase import Exact, Name, Words, say
 from yamaa_docs.roundtrip.marking import mark_of
@@ -44,9 +45,7 @@ _LEGEND: list[tuple[str, Words]] = [
 def review_files(book: Book) -> dict[str, bytes]:
     if not book.is_deliverable:
         return {}
-    return {
-        f"{book.unit.name}.xlsx": workbook(*(of_study if book.unit.is_study else of_page)(book))
-    }
+    return {f"{book.name}.xlsx": workbook(*(of_study if book.unit.is_study else of_page)(book))}
 
 
 def p21_files(book: Book) -> dict[str, bytes]:
@@ -54,14 +53,17 @@ def p21_files(book: Book) -> dict[str, bytes]:
     if not book.is_deliverable:
         return {}
     name, through, files = book.unit.name, book.documents[-1].entry.project, {}
-    project, lineage = read_project(through) if through else None, Lineage(book.loaded)
+    project, lineage = (
+        read_project(through) if through else None,
+        Lineage([*book.beside, *book.loaded]),
+    )
     for model in dict.fromkeys(document.dataset.model for document in book.documents):
         datasets = [d.prose for d in book.documents if d.dataset.model == model]
         tabs = [
             _tab(s.name, s, is_reviewed=False)
             for s in p21_sheets(model, datasets, project, lineage)
         ]
-        files[p21_file(name, model)] = write_workbook(tabs, f"{name} {model} specification", "")
+        files[p21_file(name, model)] = write_workbook(tabs, f"{name} {model} specification")
     return files
 
 
@@ -71,6 +73,7 @@ def workbook(cover: Cover, chapters: list[Chapter]) -> bytes:
     names = dict(zip(order, tab_names([chapters[i].name for i in order], (COVER,)), strict=True))
     chapters = [chapter._replace(name=names[index]) for index, chapter in enumerate(chapters)]
     lines = [
+        *([_line("", style="logo")] if cover.logo else []),
         _heading(cover.heading),
         *(_line(title, words) for title, words in cover.facts if words),
         _line(),
@@ -81,7 +84,8 @@ def workbook(cover: Cover, chapters: list[Chapter]) -> bytes:
         *(_line(*entry) for entry in _LEGEND),
     ]
     tabs = [Tab(COVER, lines, {1}, header=None), *(_chapter_tab(one, chapters) for one in chapters)]
-    return write_workbook(tabs, cover.heading, cover.footer)
+    margins = Margins(cover.header or cover.heading, cover.footer, cover.notice, cover.logo)
+    return write_workbook(tabs, cover.heading, margins)
 
 
 def _line(

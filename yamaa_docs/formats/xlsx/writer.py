@@ -14,10 +14,12 @@ from typing import Any, NamedTuple
 import xlsxwriter
 from xlsxwriter.worksheet import Worksheet
 
+from yamaa_docs.formats.xlsx.margins import Margins, set_margins
 from yamaa_docs.formats.xlsx.measure import split_to_fit, text_width, widest_word, wrapped_lines
-from yamaa_docs.prose.phrase import Exact, Name, Phrase, lines, printable
+from yamaa_docs.prose.phrase import Exact, Inline, Marked, Name, Phrase, lines, printable
 from yamaa_docs.roundtrip import marks
 from yamaa_docs.roundtrip.marks import CHECK_HEADER, REVIEW_HEADERS
+from yamaa_docs.roundtrip.our_own import STRUCK_COLOUR
 
 LINE_POINTS, PADDING_POINTS, MOST_POINTS = 13, 3, 409
 MOST_LINES = int((MOST_POINTS - PADDING_POINTS) / LINE_POINTS)
@@ -42,6 +44,7 @@ _STYLES: dict[str, dict[str, Any]] = {
     "section": _LINED | {"bold": True, "font_color": "#1F3A5F", "bg_color": "#DCE6F2"},
     "title": _FONT | {"bold": True, "font_size": 16, "font_color": "#1F3A5F", "valign": "vcenter"},
     "note": _FONT,
+    "logo": _FONT,
     "body link": _RULED | _LINK,
     "note link": _FONT | _LINK,
     "review": _RULED | {"bg_color": "#FFFBEB"},
@@ -51,13 +54,14 @@ _FONTS: dict[str, dict[str, Any]] = {
     "plain": {},
     "name": {"bold": True},
     "exact": {"font_color": "#0B6B3A"},
-    "removed": {"font_color": "#B3261E", "font_strikeout": True},
+    "removed": {"font_color": f"#{STRUCK_COLOUR}", "font_strikeout": True},
     "added": {"font_color": "#0B57D0", "underline": 1},
 }
 _STYLES |= {name: _FONT | font for name, font in _FONTS.items()}
 _STYLES |= {f"body {name}": _RULED | font for name, font in _FONTS.items()}
 # Lines that run on across the columns, with their height in lines.
-_UNWRAPPED = {"title": 2, "note": 1}
+_UNWRAPPED = {"logo": 4, "title": 2, "note": 1}
+_MARKS = ("added", "removed")
 
 # Runs of text, each with the name of its font.
 type Runs = list[tuple[str, str]]
@@ -103,13 +107,7 @@ def runs_of(phrase: Phrase) -> Runs:
     runs: Runs = []
     for number, line in enumerate(lines(phrase)):
         for part in ("\n" * bool(number) + line.indent, *line.parts):
-            font = (
-                "name"
-                if isinstance(part, Name)
-                else "exact"
-                if isinstance(part, Exact)
-                else "plain"
-            )
+            font = _font_of(part)
             text = printable(part if isinstance(part, str) else part.text)
             if runs and runs[-1][0] == font:
                 runs[-1] = font, runs[-1][1] + text
@@ -118,7 +116,13 @@ def runs_of(phrase: Phrase) -> Runs:
     return runs
 
 
-def write_workbook(tabs: list[Tab], title: str, footer: str) -> bytes:
+def _font_of(part: Inline) -> str:
+    if isinstance(part, Marked):
+        return "added" if part.is_added else "removed"
+    return "name" if isinstance(part, Name) else "exact" if isinstance(part, Exact) else "plain"
+
+
+def write_workbook(tabs: list[Tab], title: str, margins: Margins | None = None) -> bytes:
     content = io.BytesIO()
     book = xlsxwriter.Workbook(content, {"in_memory": True})
     book.set_properties(
@@ -132,7 +136,7 @@ def write_workbook(tabs: list[Tab], title: str, footer: str) -> bytes:
             book.add_worksheet(tab.name, _GrowingRows), tab, styles, writers
         )
     for writer in writers.values():
-        writer.write(title, footer)
+        writer.write(margins or Margins(title))
     book.close()
     return content.getvalue()
 
@@ -185,7 +189,7 @@ class _TabWriter:
             self.rows += self.rows_of(line, texts)
             self.last_rows.append(len(self.rows) - 1)
 
-    def write(self, title: str, footer: str) -> None:
+    def write(self, margins: Margins) -> None:
         sheet, tab = self.sheet, self.tab
         for index, row in enumerate(self.rows):
             self.write_row(index, row)
@@ -205,9 +209,12 @@ class _TabWriter:
             sheet.autofilter(header, 0, self.last_rows[tab.filtered or -1], len(widths) - 1)
             if tab.printed is not None:
                 sheet.repeat_rows(header)
-        self.set_up_printing(title, footer)
+        if margins.logo and tab.lines[0].style == "logo":
+            picture = {"image_data": io.BytesIO(margins.logo.large), "description": "Logo"}
+            sheet.insert_image(0, 0, "logo.png", picture | {"object_position": 2, "y_offset": 4})
+        self.set_up_printing(margins)
 
-    def set_up_printing(self, title: str, footer: str) -> None:
+    def set_up_printing(self, margins: Margins) -> None:
         sheet = self.sheet
         if self.tab.header is None:
             sheet.set_portrait()
@@ -215,14 +222,12 @@ class _TabWriter:
             sheet.set_landscape()
         sheet.set_paper(A3 if sum(self.widths) > WIDEST_ON_A4 else A4)
         sheet.fit_to_pages(1, 0)
-        sheet.set_margins(0.4, 0.4, 0.5, 0.5)
         if self.tab.printed is None:
             # No setting leaves a tab out of print, but an empty print area does.
             sheet.print_area(len(self.rows) + 1, 0, len(self.rows) + 1, 1)
         else:
             sheet.print_area(0, 0, self.last_rows[self.tab.printed], self.count - 1)
-        sheet.set_header(f"&L{_in_margin(title)}&R&A", {"margin": 0.25})
-        sheet.set_footer(f"&L{_in_margin(footer)}&RPage &P of &N", {"margin": 0.25})
+        set_margins(sheet, margins)
 
     def column_widths(self) -> list[float]:
         """What each column needs, with running text narrowed until the tab suits one page."""
@@ -303,7 +308,7 @@ class _TabWriter:
         sheet.set_row(index, min(MOST_POINTS, round(row.height * LINE_POINTS + PADDING_POINTS, 1)))
         for column, runs in enumerate(row.cells):
             if line.style == "body" and column == self.tab.frozen - 1 and len(runs) == 1:
-                runs = [("name", runs[0][1])]
+                runs = [(font if font in _MARKS else "name", text) for font, text in runs]
             self.write_cell(index, column, runs, line.style)
         if line.link is not None:
             name, number = line.link
@@ -358,7 +363,3 @@ def _split(runs: Runs, ends: list[int]) -> Iterator[Runs]:
             font, text = piece.pop()
             piece += [(font, text[:-1])] if text[:-1] else []
         yield piece
-
-
-def _in_margin(text: str) -> str:
-    return " ".join(printable(text).split())[:110].replace("&", "&&")

@@ -1,0 +1,111 @@
+"""What one commit, or the working copy, holds of a study: its specs and the papers beside them."""
+
+import hashlib
+import posixpath
+from collections.abc import Callable, Iterable
+from pathlib import Path
+from typing import NamedTuple
+
+from yamaa_docs.history.git import NotFetchedError, Repository
+from yamaa_docs.history.past import Place, domain_at
+from yamaa_docs.spec.definition import digest_of
+from yamaa_docs.spec.project import Project
+from yamaa_docs.spec.references import Reader, dependencies, top_level
+from yamaa_docs.spec.settings import SETTINGS_FILE, files_named
+from yamaa_docs.support.files import normal
+from yamaa_docs.support.problems import relative
+
+type Lister = Callable[[Path], Iterable[Path]]
+# The sign-offs and comments of a spec, given its project, its dataset's name and a folder's files.
+type Filing = Callable[[Path, Path | None, str, Lister], Iterable[Path]]
+
+
+class Held(NamedTuple):
+    """One dataset. `papers` is a digest of what its documents show besides the spec itself."""
+
+    entry: str
+    project: str | None
+    domain: str
+    model: str
+    papers: str
+    blobs: tuple[tuple[str, str], ...] = ()
+
+    @property
+    def place(self) -> Place:
+        return self.entry, self.project, self.blobs
+
+
+class Wanted(NamedTuple):
+    """A study's project file, or else some specs with theirs: every name had, newest first."""
+
+    projects: tuple[str, ...] = ()
+    specs: tuple[tuple[tuple[str, str | None], ...], ...] = ()
+
+
+class Shelf:
+    """Files below a root, as `read` and `listed` give them."""
+
+    def __init__(self, root: Path, read: Reader, listed: Lister, filing: Filing) -> None:
+        self.root, self.read, self.listed, self.filing = root, read, listed, filing
+
+    def held(self, wanted: Wanted) -> tuple[Held, ...]:
+        for path in (self.root / name for name in wanted.projects):
+            if content := self.read(path):
+                members = Project(path, top_level(content)).members
+                return tuple(self._one(spec, path) for spec in members if self.read(spec))
+        found = (
+            next(((s, p) for s, p in names if self.read(self.root / s)), None)
+            for names in wanted.specs
+        )
+        return tuple(
+            self._one(self.root / s, self.root / p if p and self.read(self.root / p) else None)
+            for s, p in filter(None, found)
+        )
+
+    def _one(self, spec: Path, path: Path | None) -> Held:
+        domain = str(domain_at(spec, self.read) or spec.stem)
+        project = Project(path or spec, top_level(self.read(path) or b"") if path else {})
+        model = project.members.get(spec, "")
+        papers: list[object] = [project.study, project.standards(model)]
+        if path:
+            settings = top_level(self.read(path.with_name(SETTINGS_FILE)) or b"")
+            named = (normal(path.parent / name) for name in files_named(settings))
+            papers += [settings, *map(self._print, named)]
+        papers += sorted(map(self._print, self.filing(spec, path, domain, self.listed)))
+        names = relative(spec, self.root), relative(path, self.root) if path else None
+        return Held(*names, domain, model, digest_of(papers))
+
+    def _print(self, path: Path) -> str:
+        """A clone on Windows has other line ends."""
+        try:
+            content = self.read(path) or b""
+        except NotFetchedError:
+            content = b""
+        return hashlib.sha256(content.replace(b"\r\n", b"\n")).hexdigest()
+
+
+def held_at(
+    repository: Repository, commit: str, wanted: Wanted, filing: Filing
+) -> tuple[Held, ...]:
+    root, tree = repository.root, repository.tree(commit)
+    folded = {path.lower(): blob for path, blob in tree.items()}
+    folders: dict[str, list[str]] = {}
+    for name in tree:
+        folders.setdefault(posixpath.dirname(name), []).append(name)
+
+    def blob_of(path: Path) -> str | None:
+        name = relative(path, root)
+        return tree.get(name) or folded.get(name.lower())
+
+    def read(path: Path) -> bytes | None:
+        return repository.read(blob) if (blob := blob_of(path)) else None
+
+    def listed(folder: Path) -> list[Path]:
+        return [root / name for name in folders.get(relative(folder, root), ())]
+
+    def with_blobs(one: Held) -> Held:
+        used = dependencies(root / one.entry, root / one.project if one.project else None, read)
+        blobs = ((relative(path, root), blob) for path in used if (blob := blob_of(path)))
+        return one._replace(blobs=tuple(sorted(blobs)))
+
+    return tuple(map(with_blobs, Shelf(root, read, listed, filing).held(wanted)))
