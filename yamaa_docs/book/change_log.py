@@ -38,6 +38,9 @@ def change_log(book: Book, states: States) -> Sheet:
         entries: list[tuple[State | None, _Entry]] = [
             (step.last, one) for step in found for one in _entries(step, book.options.store)
         ]
+        if book.edition.line.is_shallow and not any(step.old for step in found):
+            what = f"Earliest {'release' if issue else 'state'} in this shallow clone"
+            entries = [(state, one._replace(what=what)) for state, one in entries]
         if issue and not entries:
             entries = [(None, _Entry("", "No change to the specs"))]
         tags = issue.tags if issue else ()

@@ -9,6 +9,7 @@ from typing import NamedTuple, Self
 from yamaa_docs.history.git import Tag
 from yamaa_docs.history.holdings import Held
 from yamaa_docs.history.releases import Line, Release
+from yamaa_docs.history.tag_names import models_named
 from yamaa_docs.support.problems import relative
 
 
@@ -28,7 +29,7 @@ class Issue(NamedTuple):
 
     @property
     def date(self) -> str:
-        return max(tag.date for tag in self.tags)
+        return self.tags[0].date
 
 
 @dataclass(frozen=True)
@@ -51,12 +52,20 @@ class Edition:
         return list(dict.fromkeys(held.model for held in (*self.now, *former)))
 
     def issues(self, model: str) -> list[Issue]:
-        """Oldest first."""
-        found = []
-        own = self.of_model(model).line.releases
-        for _, together in groupby(own, lambda release: release.tag.commit):
-            first, *rest = together
-            found.append(Issue(tuple(one.tag for one in (first, *rest)), first.held))
+        """Oldest first. A release of the whole study that has lost the model has no datasets."""
+        found: list[Issue] = []
+        for _, together in groupby(self.line.releases, lambda release: release.tag.commit):
+            was_there = bool(found and found[-1].held)
+            own = [
+                Release(tag, mine)
+                for tag, held in together
+                if (mine := tuple(one for one in held if one.model == model))
+                or (was_there and not models_named(tag.name, self.models))
+            ]
+            # Those with a message were made to be releases, and so are named first.
+            ranked = sorted(own, key=lambda release: not release.tag.message)
+            if ranked:
+                found.append(Issue(tuple(release.tag for release in ranked), ranked[0].held))
         return found
 
     def of_model(self, model: str) -> Self:

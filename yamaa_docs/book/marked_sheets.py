@@ -10,7 +10,7 @@ from difflib import SequenceMatcher
 from typing import NamedTuple
 
 from yamaa_docs.book.sheet import Column, Placement, Role, Row, Sheet
-from yamaa_docs.prose.phrase import Phrase, plain, say
+from yamaa_docs.prose.phrase import Name, Phrase, plain, say
 from yamaa_docs.prose.redline import redlined
 from yamaa_docs.spec.subjects import Subject
 
@@ -69,7 +69,7 @@ def marked(
     def removed(after: int) -> Iterable[Row]:
         for one in gone[after]:
             cells = [redlined(one.texts.get(column.id, ""), ()) for column in columns]
-            yield replace(removed_row(one), cells=[*cells, say(REMOVED)])
+            yield replace(removed_row(one), cells=[*cells, say(Name(REMOVED))])
 
     rows = list(removed(-1))
     for number, row in enumerate(sheet.rows):
@@ -79,7 +79,7 @@ def marked(
             before = olds[pairs[number]].texts if number in pairs else None
             cells, change = _compared(columns, cells, before, number in moved)
             change = change or (CHANGED if row.subject in reruled else "")
-        rows += [replace(row, cells=[*cells, say(change)]), *removed(number)]
+        rows += [replace(row, cells=[*cells, say(change and Name(change))]), *removed(number)]
     return replace(sheet, columns=[*columns, CHANGE], rows=rows)
 
 

@@ -107,6 +107,13 @@ def _released(tag: Tag, held: tuple[Held, ...]) -> Release:
     return Release(tag, tuple(one for one in held if not models or one.model in models))
 
 
+def _by_model(release: Release) -> dict[str, list[Held]]:
+    found = defaultdict(list)
+    for held in release.held:
+        found[held.model].append(held)
+    return found
+
+
 def _counts(release: Release, earlier: list[Release], naming: Naming) -> bool:
     """A tag that names no study is this one's only if there is a sign that it is."""
     name, names = release.tag.name, [one.tag.name for one in earlier]
@@ -114,7 +121,6 @@ def _counts(release: Release, earlier: list[Release], naming: Naming) -> bool:
         return True
     if not naming.is_alone and any(map(naming.names_it, names)):
         return False
-    last = {held.entry: held for one in earlier for held in one.held}
-    models = {held.model for held in release.held}
-    is_same = set(release.held) == {held for held in last.values() if held.model in models}
+    last = {model: held for one in earlier for model, held in _by_model(one).items()}
+    is_same = _by_model(release).items() <= last.items()
     return not is_same or (naming.is_alone and is_next_in_series(name, names))

@@ -33,6 +33,10 @@ class Marked:
     text: str
     is_added: bool
 
+    @property
+    def is_underlined(self) -> bool:
+        return self.is_added and self.text not in ("<", ">")
+
 
 @dataclass(frozen=True, slots=True)
 class Items:

@@ -3,7 +3,6 @@
 import re
 from collections.abc import Iterator
 from difflib import SequenceMatcher
-from itertools import groupby
 
 from yamaa_docs.prose.phrase import NEW_LINE, Exact, Marked, Name, Part, Phrase, lines
 
@@ -13,6 +12,7 @@ MOST_WORDS_COMPARED = 2000
 LEAST_LIKENESS = 0.4
 # A quoted value, a number and a dotted name each change as a whole.
 _WORD = re.compile(r'\n| +|"[^"\n]*"|(?<![\w)])-?\d[\d.]*\d|-?\w+(?:\.\w+)*|.')
+_SIGNS = set("<>≤≥=≠+-×/")
 
 # A word, and what kind of part it was in.
 type _Word = tuple[str, type]
@@ -99,6 +99,11 @@ def _in_lines(old: list[_Word], new: list[_Word]) -> Iterator[_Stretch]:
         blocks = blocks[-1:]
     at_old = at_new = 0
     for a, c, size in blocks:
+        # A changed sign is too small to see by itself, so its operand is marked with it.
+        last = (word for word, _ in (*old[at_old:a][-1:], *new[at_new:c][-1:]))
+        if size > 1 and _SIGNS.intersection(last):
+            taken = 2 * (new[c][0] == " " and new[c + 1][0] != NEW_LINE)
+            a, c, size = a + taken, c + taken, size - taken
         yield old[at_old:a], new[at_new:c]
         same = new[c : c + size]
         yield same, same
@@ -117,5 +122,6 @@ def _kept(words: list[_Word]) -> Iterator[Part]:
 
 
 def _marked(words: list[_Word], is_added: bool) -> Iterator[Part]:
-    for is_break, own in groupby(words, lambda word: word[0] == NEW_LINE):
-        yield NEW_LINE if is_break else Marked(_text(list(own)), is_added)
+    """Each of < and > is a part by itself, since a line under it would make it ≤ or ≥."""
+    for text in filter(None, re.split(r"([\n<>])", _text(words))):
+        yield NEW_LINE if text == NEW_LINE else Marked(text, is_added)

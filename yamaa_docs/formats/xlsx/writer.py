@@ -56,6 +56,7 @@ _FONTS: dict[str, dict[str, Any]] = {
     "exact": {"font_color": "#0B6B3A"},
     "removed": {"font_color": f"#{STRUCK_COLOUR}", "font_strikeout": True},
     "added": {"font_color": "#0B57D0", "underline": 1},
+    "added sign": {"font_color": "#0B57D0", "bold": True},
 }
 _STYLES |= {name: _FONT | font for name, font in _FONTS.items()}
 _STYLES |= {f"body {name}": _RULED | font for name, font in _FONTS.items()}
@@ -118,7 +119,7 @@ def runs_of(phrase: Phrase) -> Runs:
 
 def _font_of(part: Inline) -> str:
     if isinstance(part, Marked):
-        return "added" if part.is_added else "removed"
+        return "added" if part.is_underlined else "added sign" if part.is_added else "removed"
     return "name" if isinstance(part, Name) else "exact" if isinstance(part, Exact) else "plain"
 
 
