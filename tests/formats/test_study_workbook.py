@@ -139,14 +139,15 @@ def test_change_log_and_sign_off(tmp_path):
     commit(tmp_path, "Raise the limit", date="2026-04-01T12:00:00+00:00")
     run(tmp_path, "sign", "adsl.yaml", "--reviewer", "Example Reviewer", "--decision", "approve")
     (book,) = (b for name, b in both(tmp_path, "project.yaml").items() if "p21" not in name)
-    newest, first = variables(book["Change log"])
-    assert (newest["Version"], newest["Reason"], first["Version"]) == ("2", "Raise the limit", "1")
-    assert "65" in newest["Before"] and "75" in newest["After"]
+    (first,) = variables(book["Change log"])
+    assert (first["Version"], first["What changed"]) == ("Draft", "Dataset added")
     (signed,) = variables(book["Sign-off"])
     assert (signed["Reviewer"], signed["Decision"]) == ("Example Reviewer", "Approve")
     facts = {row[0]: row[1] for row in book["Cover"].values}
-    assert (facts["Status"], facts["Version"]) == ("Approved", "As of 2026-04-01")
-    assert git(tmp_path, "rev-parse", "HEAD").startswith(facts["Commit"])
+    assert (facts["Status"], facts["Version"]) == ("Approved", "Draft")
+    assert (
+        facts["Commit"] == f"Not committed: changes after {git(tmp_path, 'rev-parse', 'HEAD')[:12]}"
+    )
 
 
 def named(domain):

@@ -23,6 +23,7 @@ def exported(folder, settings=None):
         (None, "trial-7.xlsx"),
         ("", "trial-7.xlsx"),
         (b"\xef\xbb\xbfname: Demo-2\r\n", "demo-2.xlsx"),
+        ("title:\nroles: Statistician\n", "trial-7.xlsx"),
         ("name: 1234\n", "1234.xlsx"),
     ],
 )
@@ -36,10 +37,19 @@ def test_a_project_with_no_study_is_named_by_its_settings_or_its_folder(tmp_path
     [
         ("Origin: inferred\n", "Origin is not a setting. Did you mean origins?"),
         ("origins: yes\n", "declared or inferred for origins"),
+        ("title: [A]\n", "1: title cannot be used. Give text for title"),
+        ("\nroles: {a: b}\n", "2: roles cannot be used. Give a list"),
+        ("roles: [Lead, lead]\n", "roles lists Lead twice"),
+        ("template: a.xlsx\n", "Give the file, sheet and columns"),
+        ("template: {file: a.xlsx}\n", "template has no sheet and no columns"),
+        ("template: {sheets: A}\n", "sheets is not a setting of template. Did you mean sheet?"),
+        ("template: {file: a, sheet: A, columns: [name]}\n", "as in {Variable: name"),
+        ("logo: logo.png\n", "1: the logo logo.png cannot be used: there is no such file"),
+        ("logo: adsl.yaml\n", "not a readable PNG, JPEG, GIF or BMP"),
         ("- name\n", "must hold settings"),
     ],
 )
 def test_a_wrong_setting_is_an_error_that_names_the_file(tmp_path, settings, said):
-    done, _ = exported(tmp_path, settings)
-    assert done.exit_code == 1
-    assert "yamaa-docs.yaml: " in done.stderr and said in done.stderr
+    done, files = exported(tmp_path, settings)
+    assert (done.exit_code, files) == (1, [])
+    assert done.stderr.count("yamaa-docs.yaml:") == 1 and said in done.stderr
