@@ -10,6 +10,7 @@ import yaml
 from openpyxl.utils import range_boundaries
 
 from tests.helpers import BENCHMARKS, SPEC, copy, make_benchmark, run, sheets, write
+from yamaa_docs.formats.xlsx.margins import Margins
 from yamaa_docs.formats.xlsx.writer import Line, Tab, tab_names, write_workbook
 
 REVIEW = ["Reviewer comment", "Response", "Status"]
@@ -159,10 +160,10 @@ def test_characters_that_xml_forbids_are_spelled_out(tmp_path):
 
 def test_an_ampersand_in_a_page_header_is_not_a_code(tmp_path):
     tab = Tab("Tab", [Line([[("plain", "Header")]], "header")])
-    file = write(tmp_path / "book.xlsx", write_workbook([tab], "R&D " * 100, "A&B"))
+    file = write(tmp_path / "book.xlsx", write_workbook([tab], "", Margins("R&D " * 100, "A&B")))
     page = zipfile.ZipFile(file).read("xl/worksheets/sheet1.xml").decode()
-    assert "<oddHeader>&amp;LR&amp;&amp;D " in page
-    assert "<oddFooter>&amp;LA&amp;&amp;B&amp;R" in page
+    assert "<oddHeader>&amp;L&amp;8 R&amp;&amp;D " in page
+    assert "<oddFooter>&amp;L&amp;8 A&amp;&amp;B&amp;R" in page
 
 
 @pytest.mark.parametrize(

@@ -6,6 +6,7 @@ The workbooks `checks-format-*.xlsx` were exported from `CHECKED`. Never refresh
 import openpyxl
 import pytest
 
+from tests.deliveries import release
 from tests.helpers import ROOT, SPEC, STUDY, commit, copy, edit, run, write
 from tests.roundtrip.test_comments import COMMENT, Review, comments
 from yamaa_docs.prose import voice
@@ -77,7 +78,7 @@ def test_new_wording_is_no_part_of_a_new_label(tmp_path, spec, reword):
 
 def test_no_two_rows_of_a_study_share_an_id(tmp_path):
     study = copy(STUDY, tmp_path / "demo-01")
-    commit(tmp_path, "Start")
+    release(tmp_path, "v1")
     edit(study / "sdtm/ex.yaml", "label: Exposure", "label: Doses")
     edit(study / "sdtm/ex.yaml", "label: Dose", "label: The Dose")
     edit(study / "common/sdtm.yaml", "label: Study Identifier", "label: Study")

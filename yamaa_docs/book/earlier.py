@@ -7,7 +7,7 @@ from typing import NamedTuple
 
 from yamaa_docs.book.books import Book
 from yamaa_docs.book.document import Document
-from yamaa_docs.history.holdings import Held
+from yamaa_docs.history.shelf import Held
 from yamaa_docs.history.versions import Form, form_at
 from yamaa_docs.spec.load import Entry, Loaded
 from yamaa_docs.spec.model import Dataset

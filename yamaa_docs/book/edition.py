@@ -7,8 +7,8 @@ from pathlib import Path
 from typing import NamedTuple, Self
 
 from yamaa_docs.history.git import Tag
-from yamaa_docs.history.holdings import Held
 from yamaa_docs.history.releases import Line, Release
+from yamaa_docs.history.shelf import Held
 from yamaa_docs.history.tag_names import models_named
 from yamaa_docs.support.problems import relative
 

@@ -11,8 +11,8 @@ from yamaa_docs.book.books import Book
 from yamaa_docs.book.document import Document
 from yamaa_docs.book.edition import Edition
 from yamaa_docs.history.git import Repository
-from yamaa_docs.history.holdings import Lister, Shelf, Wanted
 from yamaa_docs.history.releases import Tags
+from yamaa_docs.history.shelf import Lister, Shelf, Wanted
 from yamaa_docs.review.records import FOLDER, MAPPING_SPEC, may_concern
 from yamaa_docs.review.signoff import home_of
 from yamaa_docs.spec.load import Entry

@@ -7,7 +7,7 @@ from typing import NamedTuple
 from yamaa_docs.book.books import Book
 from yamaa_docs.book.earlier import State, States, steps
 from yamaa_docs.book.revisions import SHORT_DIGEST, WORKING_COPY
-from yamaa_docs.history.holdings import Held
+from yamaa_docs.history.shelf import Held
 
 _SHALLOW = "This clone is shallow, so earlier releases may be missing."
 

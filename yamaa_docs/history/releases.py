@@ -6,7 +6,7 @@ from collections import defaultdict
 from typing import Any, NamedTuple
 
 from yamaa_docs.history.git import Repository, Tag
-from yamaa_docs.history.holdings import Filing, Held, Wanted, held_at
+from yamaa_docs.history.shelf import Filing, Held, Wanted, held_at
 from yamaa_docs.history.tag_names import (
     Naming,
     is_next_in_series,
