@@ -28,6 +28,18 @@ class Exact:
 
 
 @dataclass(frozen=True, slots=True)
+class Marked:
+    """Words that a change added, or else removed."""
+
+    text: str
+    is_added: bool
+
+    @property
+    def is_underlined(self) -> bool:
+        return self.is_added and self.text not in ("<", ">")
+
+
+@dataclass(frozen=True, slots=True)
 class Items:
     """A list, one item to a line. Whatever follows it starts a new line."""
 
@@ -36,7 +48,7 @@ class Items:
     is_ladder: bool = False
 
 
-type Inline = str | Name | Exact
+type Inline = str | Name | Exact | Marked
 type Part = Inline | Items
 type Phrase = tuple[Part, ...]
 type Words = Part | Phrase | None
