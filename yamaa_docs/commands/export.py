@@ -9,8 +9,8 @@ import click
 from yamaa_docs.book.books import Book
 from yamaa_docs.book.editions import with_editions
 from yamaa_docs.book.gathering import gather
-from yamaa_docs.book.trying import try_out
 from yamaa_docs.book.one_model import has_model, narrowed
+from yamaa_docs.book.trying import try_out
 from yamaa_docs.commands.output import DEFAULT_FOLDER, made_here, write_files
 from yamaa_docs.formats.table import Format
 from yamaa_docs.options import Options

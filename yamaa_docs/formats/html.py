@@ -9,7 +9,7 @@ from urllib.parse import quote
 from markupsafe import Markup
 
 from yamaa_docs.book.sheet import Role, Row, Sheet
-from yamaa_docs.prose.phrase import NEW_LINE, Exact, Items, Name, Phrase, printable
+from yamaa_docs.prose.phrase import NEW_LINE, Exact, Items, Marked, Name, Phrase, printable
 from yamaa_docs.spec.subjects import Kind, Subject
 
 _KINDS = {Kind.VARIABLE: "var"}
@@ -62,6 +62,10 @@ def phrase_html(
                 parts.append(f"<b>{escape(part.text)}</b>")
         elif isinstance(part, Exact):
             parts.append(f"<samp>{escape(part.text)}</samp>")
+        elif isinstance(part, Marked):
+            tag = "ins" if part.is_added else "del"
+            css = ' class="yd-sign"' * (part.is_added and not part.is_underlined)
+            parts.append(f"<{tag}{css}>{escape(part.text)}</{tag}>")
         else:
             items = "".join(
                 [f"<li>{phrase_html(item, prefix, defined, special)}</li>" for item in part.items]

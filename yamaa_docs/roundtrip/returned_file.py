@@ -16,6 +16,7 @@ from openpyxl.worksheet.cell_range import CellRange
 
 from yamaa_docs.roundtrip.given import remove_given
 from yamaa_docs.roundtrip.marks import COLOURS
+from yamaa_docs.roundtrip.our_own import is_reviewers_picture, is_reviewers_strike
 from yamaa_docs.support.files import read_bytes
 from yamaa_docs.support.problems import InputError
 
@@ -62,7 +63,7 @@ def open_returned(path: Path) -> Returned:
         with zipfile.ZipFile(io.BytesIO(content)) as archive:
             refuse_if_too_large(archive, path)
             boxes = list(_text_boxes(archive))
-            pictures = len({p.CRC for p in archive.infolist() if "xl/media/" in p.filename})
+            pictures = sum(map(is_reviewers_picture, set(_media(archive))))
             if _STRICT.search(archive.read("_rels/.rels")):
                 content = _in_usual_format(archive)
         with warnings.catch_warnings(record=True, action="always") as caught:
@@ -85,7 +86,7 @@ def written_in(cell: Any) -> Written:
     value = "" if cell.value is None else cell.value
     parts = value if isinstance(value, CellRichText) else [value]
     runs = [(str(part), part.font if isinstance(part, TextBlock) else cell.font) for part in parts]
-    stretches = groupby(runs, lambda run: bool(run[1].strike))
+    stretches = groupby(runs, lambda run: is_reviewers_strike(run[1]))
     struck = ("".join(text for text, _ in group) for is_struck, group in stretches if is_struck)
     colours = [font.color for text, font in runs if text.strip()]
     colours += [cell.fill.fgColor] if getattr(cell.fill, "patternType", None) == "solid" else []
@@ -140,6 +141,10 @@ def refuse_if_too_large(archive: zipfile.ZipFile, path: Path, most: int = MAX_CE
             f"the workbook has more than the limit of {most:,} filled, formatted or merged "
             "cells. Clear or unmerge those outside the tables.",
         )
+
+
+def _media(archive: zipfile.ZipFile) -> Iterator[bytes]:
+    return (archive.read(name) for name in archive.namelist() if name.startswith("xl/media/"))
 
 
 def _text_boxes(archive: zipfile.ZipFile) -> Iterator[str]:

@@ -13,6 +13,7 @@ from typing import NamedTuple
 
 from yamaa_docs.benchmarks.samples import Samples
 from yamaa_docs.book.books import Book
+from yamaa_docs.book.editions import with_editions
 from yamaa_docs.book.gathering import gather, load_all
 from yamaa_docs.book.trying import try_out
 from yamaa_docs.formats.table import FORMATS, p21_file
@@ -76,6 +77,7 @@ class Site:
 def build_site(options: Options, study_workbooks_later: bool = False) -> Site:
     """A study's workbooks need all of it, so `mkdocs serve` makes them only when asked for."""
     books, problems = gather(options)
+    books = with_editions(books)
     site = Site(problems=problems, books=books)
     studies = {book.unit.name: _study(book.fresh()) for book in books if book.unit.is_study}
     whole = {

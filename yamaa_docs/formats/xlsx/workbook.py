@@ -5,9 +5,9 @@ from yamaa_docs.book.chapters import Chapter, Cover, of_page, of_study
 from yamaa_docs.book.p21 import p21_sheets
 from yamaa_docs.book.sheet import Placement, Role, Sheet
 from yamaa_docs.formats.table import p21_file
+from yamaa_docs.formats.xlsx.margins import Margins
 from yamaa_docs.formats.xlsx.point_marks import mark_points
 from yamaa_docs.formats.xlsx.template.choice import as_delivered
-from yamaa_docs.formats.xlsx.margins import Margins
 from yamaa_docs.formats.xlsx.writer import Line, Tab, runs_of, tab_names, write_workbook
 from yamaa_docs.prose.phrase import Exact, Name, Words, say
 from yamaa_docs.roundtrip.marking import mark_of
