@@ -20,7 +20,7 @@ from yamaa_docs.spec.project import Project, read_project
 from yamaa_docs.spec.references import dependencies, from_disk, function_code, top_level
 from yamaa_docs.spec.remedies import problem_of
 from yamaa_docs.spec.shape import is_well_formed
-from yamaa_docs.spec.subjects import Subject
+from yamaa_docs.spec.subjects import Kind, Subject
 from yamaa_docs.spec.yamlfile import list_in, mapping_in, read_yaml
 from yamaa_docs.support.cache import Cache, key_of
 from yamaa_docs.support.faults import Fault, contained
@@ -73,6 +73,7 @@ class Loaded:
     first_digest: str = ""
     study: str = ""
     fault: Fault | None = None
+    rules: dict[str, list[Place]] = field(default_factory=dict)
 
     @functools.cached_property
     def dataset(self) -> Dataset | None:
@@ -89,7 +90,9 @@ class Loaded:
         return {r.name: Path(r.path) for r in self.resources if r.role == role}
 
     def place(self, subject: Subject) -> Place:
-        return self.places.get(subject) or Place(str(self.entry.path), 1)
+        """Where to edit it. For a variable that is its rule, though it be declared elsewhere."""
+        rules = self.rules.get(subject.name) if subject.kind == Kind.VARIABLE else None
+        return rules[0] if rules else self.places.get(subject) or Place(str(self.entry.path), 1)
 
 
 def content_key(entry: Entry, root: Path | None = None) -> str:
@@ -207,14 +210,23 @@ def _read(entry: Entry, check: bool = True) -> Loaded:
         file, line, message, _ = error.problem
         issues = [engine.Issue("unreadable_file", "", "", [], file, line, message, {})]
     definition, first, study = defined or (None, "", "")
-    layers, places = list(map(Path, resolved.layers)), find_places(resolved) if defined else {}
+    layers = list(map(Path, resolved.layers))
+    places, rules = find_places(resolved) if defined else ({}, {})
     domain, resources = _domain(entry, resolved.spec), _resources(resolved)
-    return Loaded(entry, domain, definition, issues, layers, resources, places, first, study)
+    found = entry, domain, definition, issues, layers, resources, places, first, study
+    return Loaded(*found, rules=rules)
 
 
 def _domain(entry: Entry, spec: dict[str, Any]) -> str:
-    domain = (spec or top_level(from_disk(entry.path) or b"")).get("domain")
-    return domain if isinstance(domain, str) else entry.path.stem
+    return (
+        str(spec["domain"]) if isinstance(spec.get("domain"), str) else written_domain(entry.path)
+    )
+
+
+def written_domain(spec: Path) -> str:
+    """The name that the file itself gives, without asking the engine."""
+    domain = top_level(from_disk(spec) or b"").get("domain")
+    return domain if isinstance(domain, str) else spec.stem
 
 
 def _resources(resolved: engine.Resolved) -> list[Resource]:

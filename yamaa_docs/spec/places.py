@@ -14,8 +14,10 @@ class Place(NamedTuple):
     line: int
 
 
-def find_places(resolved: Resolved) -> dict[Subject, Place]:
-    lines_of = functools.cache(lambda file: _lines(read_yaml(Path(file))))
+def find_places(resolved: Resolved) -> tuple[dict[Subject, Place], dict[str, list[Place]]]:
+    """Where each subject is declared, and every rule of each variable that a template sets."""
+    read = functools.cache(lambda file: read_yaml(Path(file)))
+    lines_of = functools.cache(lambda file: _lines(read(file)))
     places: dict[Subject, Place] = {}
     for layer in resolved.layers:
         places |= {subject: Place(layer, line) for subject, line in lines_of(layer).items()}
@@ -25,7 +27,27 @@ def find_places(resolved: Resolved) -> dict[Subject, Place]:
         file, subject = origin.get("declaring_source"), Subject(Kind.VARIABLE, column["name"])
         if file in resolved.layers and subject in lines_of(file):
             places[subject] = Place(file, lines_of(file)[subject])
-    return places
+    return places, _rules(resolved, places, {layer: read(layer) for layer in resolved.layers})
+
+
+def _rules(
+    resolved: Resolved, places: dict[Subject, Place], layers: dict[str, Any]
+) -> dict[str, list[Place]]:
+    written = {
+        (template["id"], name): Place(file, line)
+        for file, layer in layers.items()
+        for template in list_in(layer.get("rows"))
+        if isinstance(template.get("derivations"), Lined)
+        for name, line in template["derivations"].lines.items()
+    }
+    derived = {column["name"] for column in resolved.spec["columns"] if column.get("derivation")}
+    rules: dict[str, list[Place]] = {}
+    for template in resolved.spec.get("rows") or ():
+        for name in template.get("derivations") or ():
+            own = places.get(Subject(Kind.VARIABLE, name)) if name in derived else None
+            if place := written.get((template["id"], name)):
+                rules.setdefault(name, [own] if own else []).append(place)
+    return rules
 
 
 def _lines(layer: Any) -> dict[Subject, int]:
