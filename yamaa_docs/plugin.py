@@ -212,7 +212,8 @@ class YamaaDocsPlugin(BasePlugin):  # type: ignore[type-arg,no-untyped-call]
             return
         root, options = self.settings.root, self.settings
         folders = [root / name for name in (*options.sources, options.prompts, options.solutions)]
-        records = {book.unit.folder / "signoffs" for book in self.site.books}
+        kept = ("signoffs", "comment-log")
+        records = {book.unit.folder / name for book in self.site.books for name in kept}
         for path in (*folders, *sorted(self.site.read_files() | records)):
             if path.exists() and self.watched.isdisjoint((path, *path.parents)):
                 # Watching a folder that holds the cache would rebuild for ever.

@@ -8,6 +8,7 @@ from playwright.sync_api import expect
 
 from tests.browser.steps import tab
 from tests.helpers import SPEC, copy, edit, items, run, sheets, write
+from tests.roundtrip.delivery import make_study
 
 BLQ = "adam-adpc-blq"
 
@@ -245,3 +246,19 @@ def test_giscus_is_loaded_only_when_asked_for_and_matches_strictly(page, site, s
         "strict": "1",
         "theme": "preferred_color_scheme",
     }
+
+
+def test_a_review_names_its_role_and_its_comment_returns_to_the_page(page, tmp_path):
+    work = make_study(tmp_path / "work", "roles: [Statistician]\n")
+    address = f"{(work / 'site/specs/t-1/adsl/index.html').as_uri()}"
+    run(work, "build", "trial")
+    page.goto(f"{address}#your-review")
+    page.get_by_label("Approve", exact=True).check()
+    add_comment(page, "ADSL.AGE", "In <b>years</b>?")
+    page.get_by_label("Your name").fill("Reviewer One")
+    page.get_by_label("Your role").select_option("Statistician")
+    assert run(work, "sign", "trial", "--from", save(page, tmp_path)).exit_code == 0
+    assert items(sheets(work, "trial", "ADSL"))["Review status"] == "Approved"
+    run(work, "build", "trial")
+    page.goto(f"{address}?again#var-AGE")
+    expect(page.locator("#var-AGE").get_by_text("In <b>years</b>?")).to_be_visible()

@@ -4,6 +4,7 @@ import errno
 import html
 import json
 import re
+import textwrap
 from datetime import datetime
 from pathlib import Path
 
@@ -60,9 +61,9 @@ def test_a_record_says_who_decided_what_and_holds_what_was_signed(tmp_path, benc
     done = sign(tmp_path, "elderly", "Reviewer One", "REJECT", "--comment", "Use 75.")
     (path,), (stored,) = record_files(tmp_path), records(tmp_path)
     assert re.fullmatch(r"ADSL-\d{14}-reviewer-one-\w{8}\.json", path.name)
-    assert (
-        done.stderr
-        == f"Recorded reject for the mapping spec ADSL in elderly/signoffs/{path.name}.\n"
+    assert done.stderr.splitlines()[0] == (
+        f"Recorded reject for the mapping spec ADSL in elderly/signoffs/{path.name}. "
+        f"Reviewer One signed the working copy, digest {stored['digest'][:12]}."
     )
     assert stored.pop("signed")["spec"]["keys"] == ["USUBJID"]
     assert re.fullmatch("[0-9a-f]{64}", stored.pop("digest"))
@@ -216,7 +217,9 @@ def test_a_faulty_review_is_refused_with_the_cause(tmp_path, benchmark, about, f
 def test_a_file_must_hold_exactly_one_review_in_utf_8(tmp_path, benchmark, about):
     text = json.dumps(review(about))
     assert "holds no review" in record(tmp_path, b"Looks good").stderr
-    assert "several reviews" in record(tmp_path, text.encode() * 2).stderr
+    assert (
+        "several reviews" in record(tmp_path, (text + text.replace("One", "Two")).encode()).stderr
+    )
     assert "Save it as UTF-8" in record(tmp_path, text.encode("utf-16")).stderr
 
 
@@ -266,3 +269,57 @@ def test_a_benchmark_review_survives_resaving_and_edits_to_the_spec(tmp_path, be
         write(benchmark / file, b"\xef\xbb\xbf" + content + b"\r\n")
     edit(benchmark / "spec.yaml", "65", "66")
     assert (benchmark_status(tmp_path), status(tmp_path)) == ("Approved", "Changed since sign-off")
+
+
+def threads(folder, domain=None):
+    rows = sheets(folder, "elderly", domain).get("Comment log", [])
+    return [(row["Applies to"], row["Comment"], row["Status"]) for row in rows]
+
+
+def test_every_comment_stays_when_its_author_rejects_again(tmp_path, benchmark, about):
+    first = review(
+        about, "reject", "disagree", comments=[{"variable": "ADSL.AGE", "text": "Unit?"}]
+    )
+    second = review(about, "reject", decided="2026-03-06T09:30:00.000Z")
+    second["mapping_spec"]["comment"] = "Still wrong."
+    for given in (first, second, first):
+        assert record(tmp_path, given).exit_code == 0
+    edit(benchmark / "spec.yaml", "derivation: DM.AGE", "derivation: DM.YEARS")
+    assert threads(tmp_path) == [
+        ("Inputs", "Too few", "Open"),
+        ("ADSL.AGE", "Unit?\n[The rule has changed since.]", "Open"),
+        ("ADSL", "Still wrong.", "Open"),
+    ]
+    run(tmp_path, "build", "elderly")
+    page = (tmp_path / "site/specs/elderly/index.html").read_text("utf-8")
+    assert "Unit?" in page.partition('<tr id="var-AGE">')[2].partition("</tr>")[0]
+
+
+def test_a_rejection_over_one_datasets_variable_leaves_the_other_alone(tmp_path, benchmark, about):
+    write(benchmark / "spec_adxx.yaml", SPEC.replace("ADSL", "ADXX").replace("adsl.", "adxx."))
+    given = review(about, "reject", comments=[{"variable": "ADSL.AGE", "text": "Unit?"}])
+    given["mapping_spec"]["digests"] = about["digests"] | {"ADXX": "0" * 64}
+    assert record(tmp_path, given).exit_code == 0
+    assert [stored["name"] for stored in records(tmp_path)] == ["ADSL"]
+    assert threads(tmp_path, "ADSL") == [("ADSL.AGE", "Unit?", "Open")]
+    assert threads(tmp_path, "ADXX") == []
+
+
+@pytest.mark.parametrize("quote", ["", "> ", ">> "])
+@pytest.mark.parametrize("width", [40, 72])
+def test_a_discussion_is_recorded_though_quoted_and_wrapped(
+    tmp_path, benchmark, about, quote, width
+):
+    text = (
+        "Flag those whose age at the first dose is > 75 and > the median, as the SAP has it. " * 3
+    )
+    given = review(about, "reject", comments=[{"variable": "ADSL.AGE", "text": text.strip()}])
+    lines = ["Someone wrote:", "```json", *json.dumps(given, indent=1).split("\n"), "```"]
+    wrapped = (
+        textwrap.wrap(line, width, break_on_hyphens=False, break_long_words=width < 64)
+        for line in lines
+    )
+    body = "\r\n".join(quote + part for parts in wrapped for part in parts)
+    assert record(tmp_path, body.encode() * 2).exit_code == 0
+    assert records(tmp_path)[0]["digest"] == about["digests"]["ADSL"]
+    assert threads(tmp_path) == [("ADSL.AGE", text.strip(), "Open")]

@@ -336,13 +336,13 @@ def test_every_kind_of_row_in_a_study_workbook(study):
         ("DM codelist SEX/U", "Reviewer comment: Term."),
         ("VS value VSORRES/WEIGHT", "Reviewer comment: Value."),
         ("EX sign-off", "Proposed change to Decision: Approve", "Changed since: the spec has a newer version."),
-        ("VS.EXACT", "Reviewer comment: Working."),
+        ("VS.EXACT", "Reviewer comment: Working.", "Also set at: " + ", ".join(f"demo-01/sdtm/vs.yaml:{n}" for n in (40, 48, 60))),
     ]  # fmt: skip
     assert [place(study.folder, lines[0]) for lines in (*found[:3], found[-1])] == [
         ("demo-01/sdtm/vs.yaml", "- id: weight"),
         ("demo-01/common/sdtm.yaml", "- name: STUDYID"),
         ("demo-01/codelists.yaml", "- id: SEX"),
-        ("demo-01/sdtm/vs.yaml", "- name: EXACT"),
+        ("demo-01/sdtm/vs.yaml", "EXACT: RAW.SYS"),
     ]
 
 

@@ -1,13 +1,14 @@
 """One dataset with all that is said about it: its sheets, its versions and its standing."""
 
 import functools
-from collections.abc import Callable
+from collections.abc import Callable, Iterator
 from dataclasses import dataclass, field, replace
 from datetime import datetime
 from pathlib import Path
 
 from yamaa_docs.benchmarks.verify import REFUSED
 from yamaa_docs.book import revisions
+from yamaa_docs.book.comment_log import Discussion
 from yamaa_docs.book.dataset import add_item, definition_sheets
 from yamaa_docs.book.readiness import Readiness, readiness
 from yamaa_docs.book.sheet import Sheet
@@ -15,11 +16,12 @@ from yamaa_docs.history.past import Past
 from yamaa_docs.history.versions import Form, Version, versions_of, working_form
 from yamaa_docs.options import Options
 from yamaa_docs.prose.changes import Described
-from yamaa_docs.prose.phrase import Phrase, Words, stacked
+from yamaa_docs.prose.phrase import Phrase, Words, all_of, say, stacked
 from yamaa_docs.prose.voice import Prose
 from yamaa_docs.review.matching import Matcher, as_of
 from yamaa_docs.review.records import MAPPING_SPEC, Producer, Record
 from yamaa_docs.review.signoff import Evidence, Standing, standing
+from yamaa_docs.review.threads import Thread
 from yamaa_docs.review.upstream import Drift, as_producer, drift
 from yamaa_docs.spec.load import Entry, Loaded, load_contained
 from yamaa_docs.spec.model import Dataset
@@ -38,7 +40,7 @@ class Document:
     The rest is worked out when asked for, most of it only for a spec that `is_accepted`. Paths are
     shown from `root`, and records give them from `top`. The `times` of its commits and its
     `producers` are read only where a decision needs them, as is which inputs are `present` after
-    a move.
+    a move. `threads` are its own, and `shared_threads` those of its study that no dataset has.
     """
 
     entry: Entry
@@ -52,6 +54,8 @@ class Document:
     producers: "tuple[Document, ...]" = ()
     present: tuple[str, ...] = ()
     fault: Fault | None = None
+    threads: tuple[Thread, ...] = ()
+    shared_threads: tuple[Thread, ...] = ()
 
     @functools.cached_property
     def loaded(self) -> Loaded:
@@ -109,7 +113,20 @@ class Document:
         matcher = Matcher(self.form, lambda: self.versions, self.times)
         restated = functools.partial(matcher.restated, present=self.present)
         evidence, needed = self.evidence.restated(restated), self.options.approvals
-        return standing(evidence, MAPPING_SPEC, self.domain, self.dataset.digest, needed)
+        digest = self.dataset.digest
+        return standing(evidence, MAPPING_SPEC, self.domain, digest, needed, self.roles)
+
+    @property
+    def roles(self) -> tuple[str, ...]:
+        return read_project(self.entry.project).settings.roles if self.entry.project else ()
+
+    @functools.cached_property
+    def discussion(self) -> Discussion:
+        return Discussion(self.threads, self.dataset, lambda: self.defining_sheets)
+
+    @functools.cached_property
+    def defining_sheets(self) -> list[Sheet]:
+        return definition_sheets(self.prose)
 
     @property
     def status(self) -> str:
@@ -125,7 +142,10 @@ class Document:
     def decisions(self) -> list[Phrase]:
         has_code = any("code" in function for function in self.dataset.functions.values())
         versions = self.versions if self.standing.latest else []
-        return revisions.status_lines(self.standing, versions, has_code)
+        lines = revisions.status_lines(self.standing, versions, has_code)
+        if awaited := self.standing.awaited:
+            lines.append(say("Still to approve this version: ", all_of(awaited), "."))
+        return lines
 
     @functools.cached_property
     def input_changes(self) -> list[Phrase]:
@@ -139,6 +159,18 @@ class Document:
                 found.append((record, changed))
         labels = revisions.copied_label_changes(self.standing, self.dataset)
         return [*revisions.input_changes(found), *labels]
+
+    def form_of(self, digest: str, is_first_format: bool = False) -> Form | None:
+        """The version whose digest starts so, if it is today's or history has it."""
+
+        def forms() -> Iterator[Form]:
+            yield self.form
+            yield from (form for version in reversed(self.versions) for form in version.forms)
+
+        named = ((f.first_digest if is_first_format else f.dataset.digest, f) for f in forms())
+        return (
+            next((form for own, form in named if own.startswith(digest)), None) if digest else None
+        )
 
     def producers_now(self) -> dict[str, Producer]:
         return {p.domain: as_producer(p.form) for p in self.producers if p.is_accepted}
@@ -169,7 +201,7 @@ class Document:
 
 
 def _definition(document: Document) -> list[Sheet]:
-    first, *rest = definition_sheets(document.prose)
+    first, *rest = document.defining_sheets
     about, standing = replace(first, rows=list(first.rows)), document.standing
     since = revisions.changes_since(standing, document.prose)
     items: list[tuple[str, str, Words]] = [
@@ -188,5 +220,9 @@ def _history(d: Document) -> list[Sheet]:
     return [revisions.history_sheet(d.versions, d.changes, d.past.gap, d.standing)]
 
 
+def _comments(document: Document) -> list[Sheet]:
+    return [document.discussion.sheet()]
+
+
 # What makes a dataset's sheets, in order. Every format but Pinnacle 21's draws them all.
-SHEETS: list[Callable[[Document], list[Sheet]]] = [_definition, _history]
+SHEETS: list[Callable[[Document], list[Sheet]]] = [_definition, _comments, _history]

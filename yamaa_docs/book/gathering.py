@@ -10,6 +10,7 @@ from yamaa_docs.book.books import Book
 from yamaa_docs.book.document import Document
 from yamaa_docs.history.past import read_pasts
 from yamaa_docs.options import Options
+from yamaa_docs.review.belonging import Logs
 from yamaa_docs.review.records import APPROVE, FIRST_FORMAT
 from yamaa_docs.review.signoff import Archive, Evidence
 from yamaa_docs.review.upstream import feeders
@@ -23,9 +24,9 @@ from yamaa_docs.support.workers import run_all
 
 
 def gather(options: Options, to_sign: bool = False) -> tuple[list[Book], list[Problem]]:
-    """Find the sources, and read their history and sign-offs in one pass each."""
+    """Find the sources, and read their history, sign-offs and comments in one pass each."""
     found = discover(options)
-    archive = Archive(found.signoff_folders)
+    archive, logs = Archive(found.signoff_folders), Logs()
     own = {entry: unit for unit in found.units for entry in unit.entries}
     pasts, problems = read_pasts(list(own), options.store)
     evidence = {entry: archive.of_spec(entry, pasts[entry]) for entry in own}
@@ -56,9 +57,23 @@ def gather(options: Options, to_sign: bool = False) -> tuple[list[Book], list[Pr
             own.evidence = evidence[entry]
             own.present = _present(own)
             own.producers = tuple(document(e, unit, is_dated) for e in fed_by.get(entry, ()))
+            own.threads = logs.of_spec(entry, own.past, own.top)
+        _share_threads(unit, documents, logs)
         return Book(unit, documents, options, reviews)
 
-    return list(map(book, found.units)), [*found.problems, *problems, *archive.problems]
+    books = list(map(book, found.units))
+    return books, [*found.problems, *problems, *archive.problems, *logs.problems]
+
+
+def _share_threads(unit: Unit, documents: list[Document], logs: Logs) -> None:
+    """Threads that no dataset has go to the study, or to a benchmark's main dataset."""
+    if not (documents and (unit.is_study or unit.benchmark)):
+        return
+    main, claimed = documents[-1], {thread.id for d in documents for thread in d.threads}
+    left = logs.of_whole(main.entry, main.top, claimed)
+    for document in documents if unit.is_study else ():
+        document.shared_threads = left
+    main.threads += () if unit.is_study else left
 
 
 def top_of(unit: Unit, entry: Entry | None = None) -> Path:

@@ -26,6 +26,7 @@ FIRST_FORMAT, FORMAT = 1, 2
 MAPPING_SPEC, BENCHMARK = "mapping spec", "benchmark"
 APPROVE, REJECT = "approve", "reject"
 MAX_RECORD_BYTES = 64 * 2**20
+_OPTIONAL = ("role", "origin")
 
 
 @dataclass(frozen=True)
@@ -45,7 +46,8 @@ class Record:
     The first format has neither, and no `study` or `producers`.
 
     `signed` is the definition, or a benchmark's file hashes. It is None for a review of a version
-    that the repository did not have when the review was recorded.
+    that the repository did not have when the review was recorded. `origin` is a digest of the
+    workbook's row that it was read from.
     """
 
     format: int = FORMAT
@@ -56,6 +58,7 @@ class Record:
     folder: str = ""
     base: str = ""
     reviewer: str
+    role: str = ""
     decision: str
     decided: str
     comment: str
@@ -63,6 +66,7 @@ class Record:
     digest: str
     signed: Any = field(repr=False)
     producers: dict[str, Producer] = field(default_factory=dict)
+    origin: str = ""
 
     @property
     def where(self) -> Whereabouts:
@@ -75,7 +79,7 @@ class Record:
     @property
     def act(self) -> tuple[str, ...]:
         """The same for every record of one decision, whichever release wrote it."""
-        return self.name, self.person, self.decided, self.decision, self.comment
+        return self.name, self.person, self.role, self.decided, self.decision, self.comment
 
     @property
     def date(self) -> str:
@@ -83,7 +87,20 @@ class Record:
 
     @property
     def person(self) -> str:
-        return " ".join(unicodedata.normalize("NFC", self.reviewer).casefold().split())
+        return person_of(self.reviewer)
+
+    @property
+    def signatory(self) -> str:
+        return f"{self.reviewer} ({self.role})" if self.role else self.reviewer
+
+
+def person_of(name: str) -> str:
+    """Names, and roles, that differ only in case or spacing are the same."""
+    return " ".join(unicodedata.normalize("NFC", name).casefold().split())
+
+
+def in_file_name(name: str) -> str:
+    return slug(name).replace(" ", "-").lower()[:40]
 
 
 def read_record(path: Path) -> Record:
@@ -125,8 +142,9 @@ def _is_what_it_says(record: Record) -> bool:
 def write_record(record: Record, beside: Path) -> Path:
     """Named after its content, so that it never takes the place of another."""
     stored = vars(record) | {"producers": {name: vars(p) for name, p in record.producers.items()}}
+    stored = {name: given for name, given in stored.items() if given or name not in _OPTIONAL}
     stamp = re.sub(r"\D", "", record.decided)[:14]
-    who = slug(record.reviewer).replace(" ", "-").lower()[:40]
+    who = in_file_name(record.reviewer)
     name = f"{_file_prefix(record.of, record.name)}{stamp}-{who}-{digest_of(stored)[:8]}.json"
     path = beside / FOLDER / name
     if path.exists():

@@ -1,11 +1,13 @@
 """A review made on the site: the saved file, or the text of its Discussion."""
 
+import contextlib
 import json
 import re
 from dataclasses import dataclass
 from datetime import UTC, datetime, timedelta
+from itertools import islice
 from pathlib import Path
-from typing import Annotated
+from typing import Annotated, Any, NamedTuple
 
 import msgspec
 from msgspec import Meta, Struct
@@ -18,7 +20,9 @@ FORMAT = 2
 MAX_REVIEW_BYTES = 2**20
 
 _ALTERED = "part of it is missing or was altered"
-_START = re.compile(r'\{\s*"yamaa_docs_review"')
+_START = re.compile(r'\{[\s>]*"yamaa_docs_review"')
+_BROKEN_DIGEST = re.compile(r'"(?: ?[0-9a-f]){64} ?"')
+_MOST_QUOTED = 20
 
 type _Digest = Annotated[str, Meta(pattern=r"\A[0-9a-f]{64}\Z")]
 
@@ -54,9 +58,25 @@ class _Saved(Struct):
     decided: str
     worded_by: str
     study: str = ""
+    role: str = ""
+    shown: dict[str, _Digest] = {}
     benchmark: _OfBenchmark | None = None
     mapping_spec: _OfMappingSpec | None = None
     comments: list[_Note] = []
+
+
+class Note(NamedTuple):
+    """A comment `about` a variable, such as ADSL.AGE, or a question; or else a general one."""
+
+    about: str
+    text: str
+
+    @property
+    def dataset(self) -> str:
+        return self.about.partition(".")[0] if "." in self.about else ""
+
+    def __str__(self) -> str:
+        return f"{self.about}: {self.text}" if self.about else self.text
 
 
 @dataclass(frozen=True)
@@ -66,11 +86,18 @@ class Verdict:
     decision: str
     comment: str
     digests: dict[str, str]
+    notes: list[Note]
+
+    def comment_on(self, dataset: str = "") -> str:
+        """All that was said, but for notes on the variables of the other datasets."""
+        others = self.digests.keys() - {dataset}
+        own = (note for note in self.notes if not (dataset and note.dataset in others))
+        return "\n".join(filter(None, [self.comment, *map(str, own)]))
 
 
 @dataclass(frozen=True)
 class Review:
-    """`format` says how its digests were made."""
+    """`format` says how its digests were made. `shown` has each dataset's, decided on or not."""
 
     page: str
     reviewer: str
@@ -78,8 +105,11 @@ class Review:
     worded_by: str
     benchmark: Verdict | None
     mapping_spec: Verdict | None
-    study: str = ""
-    format: int = FORMAT
+    study: str
+    format: int
+    role: str
+    shown: dict[str, str]
+    notes: list[Note]
 
 
 def read_review(path: Path) -> Review:
@@ -89,15 +119,16 @@ def read_review(path: Path) -> Review:
         )
 
     text = read_text(path, MAX_REVIEW_BYTES)
-    # Text copied from a browser or an e-mail may be indented with no-break spaces.
-    text = "\n".join(line.lstrip() for line in text.split("\n"))
-    starts = list(_START.finditer(text))
-    if len(starts) != 1:
-        raise invalid("the file holds several reviews" if starts else "the file holds no review")
-    try:
-        given, _ = json.JSONDecoder().raw_decode(text, starts[0].start())
-    except (ValueError, RecursionError) as error:
-        raise invalid(_ALTERED) from error
+    found = [
+        _unwrapped(text, start.start()) for start in islice(_START.finditer(text), _MOST_QUOTED)
+    ]
+    if not found:
+        raise invalid("the file holds no review")
+    # An e-mail may quote the review that it answers.
+    if any(other != found[0] for other in found):
+        raise invalid("the file holds several reviews")
+    if (given := found[0]) is None:
+        raise invalid(_ALTERED)
     if not is_format(given["yamaa_docs_review"]):
         raise invalid("it has no format version")
     if given["yamaa_docs_review"] > FORMAT:
@@ -117,31 +148,54 @@ def read_review(path: Path) -> Review:
     return review
 
 
+def _unwrapped(text: str, start: int) -> Any:
+    """The JSON at a place, though a mail program has quoted it, indented it or wrapped its lines.
+
+    JSON has no line break within a text, so any that is there was added.
+    """
+    depth = text[text.rfind("\n", 0, start) + 1 : start].count(">")
+    first, *rest = text[start:].split("\n")
+    quoting = re.compile(rf"(\s*>){{0,{depth}}}\s*")
+    lines = [first, *(quoting.sub("", line, count=1) for line in rest)]
+    # Lines are broken at a space, which is dropped or kept; or else at a fixed width.
+    for joined in (" ".join(line.removesuffix(" ") for line in lines), "".join(lines)):
+        with contextlib.suppress(ValueError, RecursionError):
+            mended = _BROKEN_DIGEST.sub(lambda found: "".join(found[0].split()), joined)
+            return json.JSONDecoder().raw_decode(mended)[0]
+    return None
+
+
 def _review(saved: _Saved) -> Review:
-    notes = [_about(note.variable, note.text) for note in saved.comments]
+    notes = [Note(n.variable.strip(), n.text.strip()) for n in saved.comments if n.text.strip()]
+    answers = saved.benchmark.answers if saved.benchmark else []
+    said = [
+        Note(one.question.strip(), one.comment.strip()) for one in answers if one.comment.strip()
+    ]
     return Review(
         saved.page.strip(),
         " ".join(saved.reviewer.split()),
         saved.decided.strip(),
         saved.worded_by.strip(),
-        _benchmark(saved.benchmark, notes) if saved.benchmark else None,
+        _benchmark(saved.benchmark, [*said, *notes]) if saved.benchmark else None,
         _mapping_spec(saved.mapping_spec, notes) if saved.mapping_spec else None,
         saved.study,
         saved.yamaa_docs_review,
+        saved.role,
+        saved.shown | (saved.mapping_spec.digests if saved.mapping_spec else {}),
+        [*said, *notes],
     )
 
 
-def _about(subject: str, text: str) -> str:
-    return f"{subject.strip()}: {text.strip()}" if subject.strip() else text.strip()
-
-
-def _benchmark(given: _OfBenchmark, notes: list[str]) -> Verdict:
+def _benchmark(given: _OfBenchmark, notes: list[Note]) -> Verdict:
     """Agreeing with every question approves the benchmark."""
     is_agreed = all(one.answer.lower() == "agree" for one in given.answers)
-    said = (_about(one.question, one.comment) for one in given.answers if one.comment)
-    return Verdict(APPROVE if is_agreed else REJECT, "\n".join([*said, *notes]), {"": given.digest})
+    return Verdict(APPROVE if is_agreed else REJECT, "", {"": given.digest}, notes)
 
 
-def _mapping_spec(given: _OfMappingSpec, notes: list[str]) -> Verdict:
-    comments = filter(None, [given.comment.strip(), *notes])
-    return Verdict(given.decision.lower(), "\n".join(comments), given.digests)
+def _mapping_spec(given: _OfMappingSpec, notes: list[Note]) -> Verdict:
+    """A rejection whose only reasons are about some datasets' variables is of those alone."""
+    decision, comment, digests = given.decision.lower(), given.comment.strip(), given.digests
+    named = {note.dataset for note in notes}
+    if decision == REJECT and not comment and named and named <= digests.keys():
+        digests = {name: digest for name, digest in digests.items() if name in named}
+    return Verdict(decision, comment, digests, notes)

@@ -17,6 +17,7 @@ from yamaa_docs.review.records import (
     REJECT,
     Record,
     may_concern,
+    person_of,
     read_record,
 )
 from yamaa_docs.spec.load import Entry, study_of
@@ -58,7 +59,10 @@ class Evidence:
 
 @dataclass(frozen=True)
 class Standing:
-    """`latest` holds each reviewer's latest decision; `records` all of them, oldest first."""
+    """`latest` holds each reviewer's latest decision; `records` all of them, oldest first.
+
+    `awaited` are the roles that must approve this version and have not.
+    """
 
     status: str
     digest: str
@@ -66,6 +70,7 @@ class Standing:
     latest: list[Record]
     needed: int
     has_damaged: bool
+    awaited: tuple[str, ...] = ()
 
     @property
     def lapsed(self) -> list[Record]:
@@ -165,7 +170,9 @@ def home_of(entry: Entry) -> Path:
     return entry.path.parent
 
 
-def standing(evidence: Evidence, of: str, name: str, digest: str, needed: int) -> Standing:
+def standing(
+    evidence: Evidence, of: str, name: str, digest: str, needed: int, roles: tuple[str, ...] = ()
+) -> Standing:
     # Of a review that was recorded twice, keep the record that holds what was signed.
     claims = sorted(evidence.claims, key=lambda claim: claim.record.signed is not None)
     fits = {
@@ -183,16 +190,32 @@ def standing(evidence: Evidence, of: str, name: str, digest: str, needed: int) -
     }
     # At the same instant, a rejection counts as the later decision.
     records = sorted(fitting.values(), key=lambda r: (r.instant, r.decision == REJECT))
-    latest = list({record.person: record for record in records}.values())
-    approvals = sum(r.decision == APPROVE and r.digest == digest for r in latest)
+    latest = _latest(records)
+    counting = [r for r in latest if r.decision == APPROVE and r.digest == digest]
+    approvals, filled = len({r.person for r in counting}), {person_of(r.role) for r in counting}
+    awaited = tuple(role for role in roles if person_of(role) not in filled)
     # A damaged record may hold a rejection.
     has_damaged = any(may_concern(file, of, name) for file in evidence.damaged)
     if any(record.decision == REJECT for record in latest):
         status = NEEDS_REWORK
-    elif approvals >= needed and not has_damaged:
+    elif approvals >= needed and not (has_damaged or awaited):
         status = APPROVED
     elif approvals or has_damaged:
         status = IN_REVIEW
     else:
         status = LAPSED if latest else NOT_REVIEWED
-    return Standing(status, digest, records, latest, needed, has_damaged)
+    return Standing(status, digest, records, latest, needed, has_damaged, awaited)
+
+
+def _latest(records: list[Record]) -> list[Record]:
+    """A decision replaces that person's earlier ones, save an approval in another role."""
+    kept: dict[str, list[Record]] = {}
+    for new in records:
+        beside = (
+            old
+            for old in kept.get(new.person, ())
+            if old.decision == new.decision == APPROVE and old.digest == new.digest
+            if person_of(old.role) not in ("", person_of(new.role))
+        )
+        kept[new.person] = [*beside, new]
+    return [record for own in kept.values() for record in own]

@@ -9,22 +9,32 @@ from typing import Literal, NamedTuple
 
 import msgspec
 
-TAG, FORMAT, FIRST_WITH_FACTS = "yamaa-docs", 3, 3
+from yamaa_docs.book.comment_log import THREAD_KEY
+
+TAG, FORMAT, FIRST_WITH_FACTS = "yamaa-docs", 4, 3
 COVER, CONTENTS, LEGEND = "Cover", "Contents", "Legend"
 # Those of every release. Any other in a returned workbook is a reviewer's.
 COLOURS = {"BFC7D1", "0B57D0", "FFFFFF", "1F3A5F", "DCE6F2", "FFFBEB", "FDE9A9", "0B6B3A", "B3261E"}
 # The hidden column lies inside the visible ones, so that any sort takes it along.
 REVIEW_HEADERS = ("Reviewer comment", "Response", "Status", "Row check", "Row ID")
 CHECK_HEADER, EMPTY = REVIEW_HEADERS[3], "-"
+# A shorter line, such as "No", could be the start of anybody's sentence.
+_SHORTEST_PART = 12
 
 
-_Stored = tuple[str, Literal[1, 2, 3], str, str, str, str, str, int, str, int, int, str]
+type _Seen = tuple[tuple[str, int], ...]
+type _Lines = tuple[str, ...]
+_Stored = tuple[
+    str, Literal[1, 2, 3, 4], str, str, str, str, str, int, str, int, int, str, str, _Seen, _Lines
+]
 
 
 class Mark(NamedTuple):
     """`version` starts the dataset's digest; `facts` are digests of the row's own.
 
     Before format 3, `facts` was the fingerprint of the row's words. A heading's mark is empty.
+    From format 4, it has the `study`, and the row's `threads`, each with its number of messages.
+    `shown` is what the three review columns say of those.
     """
 
     row_id: str = ""
@@ -33,6 +43,9 @@ class Mark(NamedTuple):
     facts: str = ""
     file: str = ""
     line: int = 0
+    study: str = ""
+    threads: _Seen = ()
+    shown: tuple[str, str, str] = ("", "", "")
 
     @property
     def domain(self) -> str:
@@ -42,11 +55,18 @@ class Mark(NamedTuple):
     def key(self) -> str:
         return self.row_id.partition("/")[2]
 
+    @property
+    def is_thread(self) -> bool:
+        """Whether this is a row of the Comment log."""
+        return self.key.startswith(THREAD_KEY)
+
 
 class Check(NamedTuple):
     """A row as it was written: each cell's fingerprint, and its place among the tab's rows.
 
     `exact` has a second print of each cell, in which spaces count. The first format has none.
+    `printed` has the prints of each line that we wrote in the review columns, and on the Comment
+    log in the row's own cells after them.
     """
 
     mark: Mark
@@ -55,15 +75,21 @@ class Check(NamedTuple):
     total: int
     exact: tuple[str, ...]
     format: int
+    printed: _Lines = ()
 
-    def fits(self, position: int, text: str) -> bool:
-        """Whether this is the text that was written at a position."""
-        if position < len(self.exact):
-            return exact_print(text) == self.exact[position]
-        return fingerprint(text) == self.print_at(position)
-
-    def print_at(self, position: int) -> str:
-        return self.prints[position] if position < len(self.prints) else EMPTY
+    def added_to(self, cell: int, text: str) -> tuple[str, bool]:
+        """What was typed into one of the `printed` cells, and whether our text is still there."""
+        ours = self.printed[cell].split() if cell < len(self.printed) else []
+        names, typed, is_there = dict(self.mark.threads), [], False
+        for line in text.splitlines():
+            rest, start = _without(ours, line), line.strip().partition(" ")[0]
+            is_there |= rest is not None
+            if rest is None:
+                typed.append(line)
+            elif rest:
+                # What goes on from one thread's line is meant for that thread.
+                typed.append(f"{start} {rest}" if start in names else rest)
+        return "\n".join(typed).strip(), is_there
 
 
 def fingerprint(text: str) -> str:
@@ -77,13 +103,38 @@ def exact_print(text: str) -> str:
     return _crc("\n".join(filter(None, lines)))
 
 
+def _line_print(line: str) -> str:
+    return f"{len(line)}:{_crc(line)}"
+
+
+def _without(ours: list[str], line: str) -> str | None:
+    """People go on typing on our line, or before it. None if the line is all theirs."""
+    line = " ".join(line.split())
+    if _line_print(line) in ours:
+        return ""
+    sizes = {int(digits) for one in ours if (digits := one.partition(":")[0]).isdecimal()}
+    for size in sorted((size for size in sizes if size >= _SHORTEST_PART), reverse=True):
+        if _line_print(line[:size]) in ours:
+            return line[size:].strip()
+        if _line_print(line[-size:]) in ours:
+            return line[:-size].strip()
+    return None
+
+
 def _crc(text: str) -> str:
     return f"{zlib.crc32(text.encode(errors='replace')):08x}" if text else EMPTY
 
 
 def encode(mark: Mark, texts: list[str], number: int, total: int) -> str:
     prints, exact = (" ".join(map(make, texts)) for make in (fingerprint, exact_print))
-    return json.dumps([TAG, FORMAT, *mark, prints, number, total, exact], separators=(",", ":"))
+    cells = [*mark.shown, *(texts if mark.is_thread else ())] if mark.threads else []
+    printed = [
+        " ".join(_line_print(" ".join(line.split())) for line in cell.splitlines() if line.strip())
+        for cell in cells
+    ]
+    added = mark.study, mark.threads, printed
+    stored = [TAG, FORMAT, *mark[:6], prints, number, total, exact, *added]
+    return json.dumps(stored, separators=(",", ":"))
 
 
 def decode(cell: str) -> Check | None:
@@ -94,8 +145,10 @@ def decode(cell: str) -> Check | None:
     try:
         stored = json.loads(cell)
         stored += [""] if stored[1:2] == [1] else []
+        stored += ["", [], []] if stored[1:2] in ([1], [2], [3]) else []
         fields = msgspec.convert(stored, _Stored)
     except (ValueError, RecursionError, msgspec.ValidationError):
         return None
-    mark, (prints, number, total, exact) = Mark(*fields[2:8]), fields[8:]
-    return Check(mark, tuple(prints.split()), number, total, tuple(exact.split()), fields[1])
+    prints, number, total, exact, study, threads, printed = fields[8:]
+    mark, exacts = Mark(*fields[2:8])._replace(study=study, threads=threads), tuple(exact.split())
+    return Check(mark, tuple(prints.split()), number, total, exacts, fields[1], printed)

@@ -1,7 +1,7 @@
 """Reading what people did to a review workbook. Any text that we did not write is reported."""
 
 from collections import Counter, defaultdict
-from collections.abc import Collection, Iterator
+from collections.abc import Iterator, Mapping
 from dataclasses import dataclass, field, replace
 from itertools import pairwise
 from pathlib import Path
@@ -24,8 +24,11 @@ from yamaa_docs.roundtrip.returned_file import Returned, open_returned, written_
 from yamaa_docs.support.counting import counted
 from yamaa_docs.support.problems import InputError
 
-_COMMENT, _RESPONSE, _STATUS, _CHECK, _ROW_ID = REVIEW_HEADERS
-_PROPOSED, _WARNING = "Proposed change", "Warning"
+COMMENT, RESPONSE, STATUS, _CHECK, _ROW_ID = REVIEW_HEADERS
+PROPOSED, WARNING, COLOURED = "Proposed change", "Warning", "Coloured"
+ADDED = "Added under "
+# The Comment log's own columns serve as the review columns do elsewhere.
+LOG_COLUMNS = {"Comment": COMMENT, RESPONSE: RESPONSE, STATUS: STATUS}
 
 
 @dataclass
@@ -33,7 +36,9 @@ class Remark:
     """All that was added to one row, each part under a title. Row 0 stands for the whole sheet.
 
     `prints` are those of the row as written. Where they were lost, its text is `unchecked`, and
-    it has no `format`. It stood `among` the workbook's row IDs.
+    it has no `format`. It stood `among` the workbook's row IDs. `cells` are all of its texts by
+    header, and `typed` the headers of those that are not ours. A comment that `follows` was typed
+    under the threads that we printed.
     """
 
     sheet: str
@@ -43,7 +48,16 @@ class Remark:
     prints: tuple[str, ...] = ()
     unchecked: list[tuple[str, str]] = field(default_factory=list)
     format: int = 0
-    among: Collection[str] = ()
+    among: Mapping[str, Mark] = field(default_factory=dict)
+    cells: dict[str, str] = field(default_factory=dict)
+    typed: set[str] = field(default_factory=set)
+    follows: bool = False
+    is_on_log: bool = False
+    workbook_format: int = 0
+
+    @property
+    def place(self) -> str:
+        return f"{self.sheet}, row {self.row}" if self.row else self.sheet
 
 
 def read_remarks(path: Path) -> list[Remark]:
@@ -55,8 +69,10 @@ def read_remarks(path: Path) -> list[Remark]:
         )
     marks = {c.mark.row_id: c.mark for sheet in sheets for c in sheet.checks.values()}
     specs = {mark.domain: mark.spec for mark in marks.values() if mark.spec}
-    remarks = [replace(one, among=marks) for sheet in sheets for one in sheet.remarks(specs)]
-    return [*remarks, *_deleted_tabs(sheets), *_outside_cells(returned)]
+    remarks = [one for sheet in sheets for one in sheet.remarks(specs)]
+    remarks += [*_deleted_tabs(sheets), *_outside_cells(returned)]
+    number = max((c.format for sheet in sheets for c in sheet.checks.values()), default=0)
+    return [replace(one, among=marks, workbook_format=number) for one in remarks]
 
 
 def _outside_cells(returned: Returned) -> Iterator[Remark]:
@@ -64,10 +80,10 @@ def _outside_cells(returned: Returned) -> Iterator[Remark]:
         yield Remark("a drawing", 0, entries=[("Text box", text)])
     if returned.pictures:
         text = f"The workbook holds {counted(returned.pictures, 'picture')}. Open it to look."
-        yield Remark("a drawing", 0, entries=[(_WARNING, text)])
+        yield Remark("a drawing", 0, entries=[(WARNING, text)])
     for sheet, cell in returned.hidden_notes:
         text = f"The note on {cell} is inside merged cells. Read it in the workbook."
-        yield Remark(sheet, 0, entries=[(_WARNING, text)])
+        yield Remark(sheet, 0, entries=[(WARNING, text)])
 
 
 def _deleted_tabs(sheets: "list[_Sheet]") -> Iterator[Remark]:
@@ -76,14 +92,24 @@ def _deleted_tabs(sheets: "list[_Sheet]") -> Iterator[Remark]:
     if cover is None:
         if all(sheet.name != COVER for sheet in sheets):
             text = "This tab was deleted. It listed the others, so check that none is missing."
-            yield Remark(COVER, 0, entries=[(_PROPOSED, text)])
+            yield Remark(COVER, 0, entries=[(PROPOSED, text)])
         return
     ours = [sheet.name for sheet in sheets if sheet.header_row or sheet.checks]
     renamed = [name for name in ours if name not in (cover.name, *cover.contents)]
     missing = [name for name in cover.contents if all(s.name != name for s in sheets)]
     for name in missing if len(missing) > len(renamed) else ():
         text = f"This tab was deleted{', or renamed to ' * bool(renamed)}{' or '.join(renamed)}."
-        yield Remark(name, 0, entries=[(_PROPOSED, text)])
+        yield Remark(name, 0, entries=[(PROPOSED, text)])
+
+
+def _is_header(texts: set[str]) -> bool:
+    return _ROW_ID in texts and bool({COMMENT, RESPONSE} & texts)
+
+
+def _add_typed(remark: Remark, title: str, text: str, is_under_ours: bool) -> None:
+    if text:
+        remark.entries.append((title, text))
+        remark.follows |= is_under_ours and title == COMMENT
 
 
 class _Sheet:
@@ -111,11 +137,14 @@ class _Sheet:
                 self.coloured[row] += [column] if is_coloured else []
             if note is not None:
                 self.notes[row][column] = note
-        headed = (r for r, texts in self.texts.items() if {_COMMENT, _ROW_ID} <= {*texts.values()})
+        headed = (r for r, texts in self.texts.items() if _is_header({*texts.values()}))
         self.header_row = self.header_row or next(headed, 0)
         self.headers = self.texts.get(self.header_row, {})
         # The last of each name, since a variable's column may be headed Status too.
         last = {title: column for column, title in self.headers.items() if title in REVIEW_HEADERS}
+        self.is_log = any(check.mark.is_thread for check in self.checks.values())
+        if self.is_log and COMMENT not in last:
+            last = {title: column for title, column in last.items() if title not in LOG_COLUMNS}
         self.own = {column: title for title, column in last.items()}
         self.origins = self._origins()
         self.moved = self._moved_rows()
@@ -173,7 +202,7 @@ class _Sheet:
         for row in sorted({*self.texts, *self.notes, *self.checks}):
             remark = self._remark(row, specs)
             if remark.entries and row in self.checks and copies[self.checks[row].number] > 1:
-                remark.entries.append((_WARNING, "This row was copied, or is a copy."))
+                remark.entries.append((WARNING, "This row was copied, or is a copy."))
             remarks.append(remark)
         return [remark for remark in remarks if remark.entries or remark.unchecked]
 
@@ -181,31 +210,35 @@ class _Sheet:
         if not self.checks:
             if self.header_row:
                 yield (
-                    _WARNING,
+                    WARNING,
                     "The hidden Row check column was deleted, so some edits may not be found. "
                     "Look over this sheet.",
                 )
             return
         if self.moved:
             yield (
-                _WARNING,
+                WARNING,
                 "Only some columns were sorted. Check that each comment is beside its variable.",
             )
         width = max(len(check.prints) for check in self.checks.values())
         if (lost := width - len(self.origins)) > 0:
-            yield _PROPOSED, f"{counted(lost, 'column')} deleted."
+            yield PROPOSED, f"{counted(lost, 'column')} deleted."
         names = {check.number: check.mark.row_id for check in self.checks.values()}
         ((total, _),) = Counter(check.total for check in self.checks.values()).most_common(1)
         for before, after in pairwise([-1, *sorted(n for n in names if n < total), total]):
             if after - before > 1:
                 place = f" after {names[before]}" if names.get(before) else ""
                 place = place or (f" before {names[after]}" if names.get(after) else "")
-                yield _PROPOSED, f"{counted(after - before - 1, 'row')} deleted{place}."
+                yield PROPOSED, f"{counted(after - before - 1, 'row')} deleted{place}."
 
     def _remark(self, row: int, specs: dict[str, str]) -> Remark:
         cells, check = self.texts.get(row, {}), self.moved.get(row) or self.checks.get(row)
         identity = next((text for c, text in cells.items() if self.own.get(c) == _ROW_ID), "")
-        remark = Remark(self.name, row)
+        remark = Remark(self.name, row, is_on_log=self.is_log and row > self.header_row)
+        if row > self.header_row > 0:
+            remark.cells = {
+                t: cells.get(c, "") for c, t in self.headers.items() if c not in self.own
+            }
         if check:
             remark.mark, remark.prints, remark.format = check.mark, check.prints, check.format
         elif "/" in identity:
@@ -214,22 +247,34 @@ class _Sheet:
         for column in sorted({*cells, *self.origins}):
             text, title = cells.get(column, ""), self._title(row, column)
             if check and column in self.origins:
-                if not check.fits(self.origins[column], text):
-                    remark.entries.append((f"{_PROPOSED} to {title}", text or "(cleared)"))
+                if check.fits(self.origins[column], text):
+                    continue
+                remark.typed.add(title)
+                if check.mark.is_thread and title in LOG_COLUMNS:
+                    place = len(check.mark.shown) + self.origins[column]
+                    _add_typed(remark, LOG_COLUMNS[title], *check.added_to(place, text))
+                else:
+                    remark.entries.append((f"{PROPOSED} to {title}", text or "(cleared)"))
             elif not text or text == own_id or self._is_heading(row, column):
                 continue
-            elif self.own.get(column) in (_COMMENT, _RESPONSE, _STATUS):
-                remark.entries.append((title, text))
+            elif self.own.get(column) in (COMMENT, RESPONSE, STATUS):
+                place = REVIEW_HEADERS.index(title)
+                _add_typed(
+                    remark, title, *(check.added_to(place, text) if check else (text, False))
+                )
             elif not self.checks and remark.mark.row_id:
                 remark.unchecked.append((title, text))
+            elif self.is_log and title in LOG_COLUMNS:
+                remark.entries.append((LOG_COLUMNS[title], text))
             else:
-                remark.entries.append((f"Added under {title}", text))
+                remark.typed.add(title)
+                remark.entries.append((ADDED + title, text))
         for column, stretches in self.struck[row].items():
             title = f"Struck through in {self._title(row, column)}"
             remark.entries.append((title, " … ".join(stretches)))
         # Text that is listed already needs no word about its colour.
         if check and (marked := [c for c in self.coloured[row] if c in self.origins]):
-            remark.entries.append(("Coloured", ", ".join(self._title(row, c) for c in marked)))
+            remark.entries.append((COLOURED, ", ".join(self._title(row, c) for c in marked)))
         notes = self.notes.get(row, {})
         remark.entries += ((f"Note on {self._title(row, c)}", text) for c, text in notes.items())
         return remark

@@ -6,12 +6,14 @@ from typing import NamedTuple
 
 from yamaa_docs.book.dataset import definition_sheets
 from yamaa_docs.book.document import Document
+from yamaa_docs.book.revisions import SHORT_DIGEST
+from yamaa_docs.book.row_facts import facts_in
 from yamaa_docs.book.sheet import WHOLE, Role, Row, Sheet
 from yamaa_docs.prose.changes import describe
 from yamaa_docs.prose.phrase import plain, printable
 from yamaa_docs.prose.voice import Prose
 from yamaa_docs.roundtrip.former_ids import current_key
-from yamaa_docs.roundtrip.marking import facts_in, row_id
+from yamaa_docs.roundtrip.marking import row_id
 from yamaa_docs.roundtrip.marks import FIRST_WITH_FACTS, fingerprint
 from yamaa_docs.roundtrip.returned import Remark
 from yamaa_docs.spec.model import Dataset
@@ -69,7 +71,7 @@ class Tracer:
     def changes(self, remark: Remark, found: Located | None) -> list[str]:
         """Facts decide whether a row has changed. Words only show how."""
         mark, then, identity = remark.mark, self._then(remark), self._identity(remark)
-        if then is self.now:
+        if then is self.now or mark.is_thread:
             return []
         if mark.key.startswith(("version/", "sign-off", "source/")):
             return ["the spec has a newer version."] if mark.version else []
@@ -99,6 +101,14 @@ class Tracer:
             return ["a working variable, lookup, template or input behind it has changed."]
         return said or (["its definition has changed."] if about or rule else [])
 
+    def seen(self, remark: Remark) -> tuple[str, tuple[str, ...]]:
+        """The version that the reviewer saw, and the row's facts in it if those can be known."""
+        then = self._then(remark)
+        old = then and self._rows_in(then).get(self._identity(remark) or "")
+        if then:
+            return then.digest[:SHORT_DIGEST], facts_in(then).of(old.row) if old else ()
+        return remark.mark.version, facts_marked(remark)
+
     def _behind(self, subject: Subject, then: Dataset | None) -> list[str]:
         if then is None:
             return []
@@ -111,12 +121,8 @@ class Tracer:
 
     def _then(self, remark: Remark) -> Dataset | None:
         """The version that the workbook showed, if it is today's or history has it."""
-        forms = (form for version in self.document.versions for form in version.forms)
-        for form in (self.document.form, *forms) if remark.mark.version else ():
-            digest = form.first_digest if remark.format == 1 else form.dataset.digest
-            if digest.startswith(remark.mark.version):
-                return form.dataset
-        return None
+        form = self.document.form_of(remark.mark.version, remark.format == 1)
+        return form.dataset if form else None
 
     def _identity(self, remark: Remark) -> str | None:
         mark = remark.mark
@@ -132,6 +138,10 @@ class Tracer:
             for row in sheet.rows
             for key in (row.key, *row.other_keys)
         }
+
+
+def facts_marked(remark: Remark) -> tuple[str, ...]:
+    return tuple(remark.mark.facts.split()) if remark.format >= FIRST_WITH_FACTS else ()
 
 
 def differing(texts: list[tuple[str, str]], found: Located | None) -> list[tuple[str, str]]:

@@ -54,6 +54,7 @@ class DatasetSummary(NamedTuple):
     readiness: Readiness | None = None
     prefix: str = ""
     will_fail: bool = False
+    comments: str = ""
 
 
 @dataclass

@@ -24,7 +24,7 @@ from yamaa_docs.support.repository import repository_of as repository_of
 # Site-wide pages and files, which no benchmark, study or spec may displace.
 RESERVED_NAMES = ("assets", "review-status", "submission-readiness", "how-to-review", "index.md")
 MARKER = "benchmark.yaml"
-_BENCHMARK_PARTS = (*DATA_FOLDERS, "signoffs")
+_BENCHMARK_PARTS = (*DATA_FOLDERS, "signoffs", "comment-log")
 _STRAY = (
     "this folder holds a study and no expected output, so it is published as a study, without "
     "data. Remove this file, or add the expected folder if it is a benchmark."

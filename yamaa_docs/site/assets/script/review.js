@@ -19,7 +19,14 @@ function setUpReview(form) {
   const notice = form.querySelector(".yd-draft");
   const paste = form.querySelector(".yd-paste");
   const radios = all(form, "[type=radio]");
-  const texts = all(form, "fieldset > .yd-field textarea, [name=reviewer]");
+  if (about.roles?.length && !form.elements.role) {
+    const label = element("label", { className: "yd-field yd-name" }, "Your role");
+    const select = label.appendChild(element("select", { name: "role" }));
+    select.append(element("option", { value: "" }, "(none of these)"), ...about.roles.map((role) => element("option", { value: role }, role)));
+    form.querySelector(".yd-name").after(label);
+  }
+  const texts = all(form, "fieldset > .yd-field textarea, [name=reviewer], [name=role]");
+  const isWho = (field) => ["reviewer", "role"].includes(field.name);
   const error = element("p", { className: "yd-error", role: "alert" });
   // Only a click on this version decides. A browser may tick a button itself, on Back or reload.
   let choices = {};
@@ -67,7 +74,7 @@ function setUpReview(form) {
   }
 
   function showWords({ fields = {}, comments: listed = [] }) {
-    for (const field of texts) field.value = fields[field.name] ?? (field.name === "reviewer" ? field.value : "");
+    for (const field of texts) field.value = fields[field.name] ?? (isWho(field) ? field.value : "");
     form.querySelector(".yd-comments").replaceChildren();
     // A question may have gone too. Its comment becomes a general one.
     const strays = Object.entries(fields).filter(([name, text]) => text && name.includes("comment") && !form.elements[name]);
@@ -132,7 +139,7 @@ function setUpReview(form) {
     const earlier = sent;
     const isReversal = choices[radio.name] && choices[radio.name] !== radio.value;
     choices[radio.name] = radio.value;
-    if (earlier && isReversal && (earlier.comments.length || texts.some((field) => field.name !== "reviewer" && field.value))) {
+    if (earlier && isReversal && (earlier.comments.length || texts.some((field) => !isWho(field) && field.value))) {
       showWords({});
       announce("The comments of the review that you saved have been cleared.", () => bringBack(earlier), "Bring them back");
     }
@@ -141,7 +148,7 @@ function setUpReview(form) {
 
   function bringBack(earlier) {
     const { fields, comments: added } = asDraft();
-    for (const { name } of texts.filter((field) => field.name !== "reviewer")) fields[name] = [earlier.fields[name], fields[name]].filter(Boolean).join("\n");
+    for (const { name } of texts.filter((field) => !isWho(field))) fields[name] = [earlier.fields[name], fields[name]].filter(Boolean).join("\n");
     showWords({ fields, comments: [...earlier.comments, ...added] });
     announce("");
     edited();
@@ -166,6 +173,8 @@ function setUpReview(form) {
       page: about.page,
       study: about.study,
       reviewer: value("reviewer"),
+      ...(value("role") && { role: value("role") }),
+      ...(!decision && comments().length > 0 && { shown: about.digests }),
       decided: localTime(new Date()),
       worded_by: about.worded_by,
       benchmark: judgesBenchmark ? { digest: about.benchmark, answers } : null,
@@ -176,9 +185,14 @@ function setUpReview(form) {
 
   function outcome(given) {
     const isApproved = given.benchmark?.answers.every((one) => one.answer === "agree");
+    // A rejection whose only reasons are about some datasets' variables is of those alone.
+    const named = [...new Set(given.comments.map((comment) => comment.variable.split(".")[0]))];
+    const datasets = Object.keys(about.digests);
+    const isPartial = !given.mapping_spec?.comment && named.length < datasets.length && named.every((name) => datasets.includes(name));
+    const rejected = isPartial ? `of ${named.join(" and ")} rejected` : "rejected";
     return [
       given.benchmark && `Benchmark ${isApproved ? "approved" : "needs rework"}.`,
-      given.mapping_spec && `Mapping spec ${given.mapping_spec.decision === "approve" ? "approved" : "rejected"}.`,
+      given.mapping_spec && `Mapping spec ${given.mapping_spec.decision === "approve" ? "approved" : rejected}.`,
     ].filter(Boolean).join(" ");
   }
 

@@ -1,0 +1,137 @@
+"""The comment log's files: one for each recording, in `comment-log` beside the project or spec.
+
+A file is only ever added, and is named after its content, so branches merge without conflict.
+Fields that a reader does not know are passed over, so an optional one needs no new format.
+"""
+
+import json
+import os
+import re
+from dataclasses import dataclass
+from datetime import datetime
+from pathlib import Path
+from typing import Literal
+
+import msgspec
+
+from yamaa_docs.review.records import in_file_name, is_format, moment
+from yamaa_docs.spec.definition import digest_of
+from yamaa_docs.spec.load import Entry
+from yamaa_docs.support.files import read_text, write_whole
+from yamaa_docs.support.problems import InputError, Problem
+
+FOLDER, FORMAT = "comment-log", 1
+MAX_FILE_BYTES = 64 * 2**20
+
+type Status = Literal["Open", "Answered", "Closed"]
+OPEN: Status = "Open"
+ANSWERED: Status = "Answered"
+CLOSED: Status = "Closed"
+
+
+@dataclass(frozen=True)
+class Topic:
+    """What a thread is about. With no `dataset`, that is the study or benchmark as a whole.
+
+    `spec` and `project` lead from the folder that holds the log. `row` is a row's key. `version`
+    starts the digest of the dataset that the reviewer saw, and `facts` are digests of the row then.
+    """
+
+    title: str
+    dataset: str = ""
+    model: str = ""
+    spec: str = ""
+    project: str = ""
+    study: str = ""
+    row: str = ""
+    version: str = ""
+    facts: tuple[str, ...] = ()
+
+
+@dataclass(frozen=True)
+class Message:
+    """The first of a thread has its `topic`. One with no text only sets the thread's `status`.
+
+    `origin` is a digest of where it was written: the same in every copy of one workbook.
+    """
+
+    thread: str
+    author: str
+    date: str
+    recorded: str
+    text: str
+    status: Status
+    origin: str
+    topic: Topic | None = None
+
+    @property
+    def act(self) -> tuple[str, ...]:
+        """The same however often, wherever and under whichever name it is recorded."""
+        return self.thread, self.origin, " ".join(self.text.split()) or self.status
+
+    @property
+    def instant(self) -> datetime:
+        return datetime.fromisoformat(self.recorded)
+
+
+@dataclass(frozen=True)
+class _File:
+    """`folder` leads from the repository's root to the one that holds the log."""
+
+    format: int
+    folder: str
+    messages: list[Message]
+
+
+def home_of_log(entry: Entry) -> Path:
+    """A study has one log, so that its threads outlive a dataset that is moved or removed."""
+    return (entry.project or entry.path).parent
+
+
+def read_messages(home: Path, top: Path) -> tuple[list[Message], list[Problem]]:
+    """In the order of recording. A file that was copied with its folder stays the original's."""
+    try:
+        names = sorted(os.listdir(home / FOLDER))
+    except OSError:
+        return [], []
+    messages, problems = [], []
+    for name in (name for name in names if name.lower().endswith(".json") and name[0] != "."):
+        try:
+            stored = _read(home / FOLDER / name)
+        except InputError as error:
+            problems.append(error.problem)
+            continue
+        original = top / stored.folder / FOLDER / name
+        if not os.path.exists(original) or original.samefile(home / FOLDER / name):
+            messages += stored.messages
+    return sorted(messages, key=lambda message: message.instant), problems
+
+
+def _read(path: Path) -> _File:
+    def damaged(cause: str) -> InputError:
+        text = f"this file of the comment log is damaged: {cause}. Restore it from git."
+        return InputError(path, text)
+
+    try:
+        given = json.loads(read_text(path, MAX_FILE_BYTES))
+    except (ValueError, RecursionError) as error:
+        raise damaged("it is not valid JSON") from error
+    if not isinstance(given, dict) or not is_format(given.get("format")):
+        raise damaged("it has no format version")
+    if given["format"] > FORMAT:
+        raise InputError(path, "a newer release wrote these comments. Upgrade yamaa-docs.")
+    try:
+        stored = msgspec.convert(given, _File)
+    except (msgspec.ValidationError, UnicodeError) as error:
+        raise damaged(f"a field is missing or was altered ({error})") from error
+    if not all(moment(message.recorded) for message in stored.messages):
+        raise damaged("it does not say when a comment was recorded")
+    return stored
+
+
+def write_messages(messages: list[Message], home: Path, folder: str) -> Path:
+    stored = msgspec.to_builtins(_File(FORMAT, folder, messages))
+    stamp, who = re.sub(r"\D", "", messages[0].recorded)[:14], in_file_name(messages[0].author)
+    path = home / FOLDER / f"{stamp}-{who}-{digest_of(stored)[:8]}.json"
+    write_whole(path, f"{json.dumps(stored, indent=1, ensure_ascii=False)}\n".encode())
+    return path
