@@ -14,14 +14,15 @@ from typing import Literal
 
 import msgspec
 
-from yamaa_docs.review.records import in_file_name, is_format, moment
+from yamaa_docs.review.records import in_file_name, moment
+from yamaa_docs.review.stored import damaged, read_stored
 from yamaa_docs.spec.definition import digest_of
 from yamaa_docs.spec.load import Entry
-from yamaa_docs.support.files import read_text, write_whole
+from yamaa_docs.support.files import write_whole
 from yamaa_docs.support.problems import InputError, Problem
 
 FOLDER, FORMAT = "comment-log", 1
-MAX_FILE_BYTES = 64 * 2**20
+_WHAT = "file of the comment log"
 
 type Status = Literal["Open", "Answered", "Closed"]
 OPEN: Status = "Open"
@@ -108,24 +109,9 @@ def read_messages(home: Path, top: Path) -> tuple[list[Message], list[Problem]]:
 
 
 def _read(path: Path) -> _File:
-    def damaged(cause: str) -> InputError:
-        text = f"this file of the comment log is damaged: {cause}. Restore it from git."
-        return InputError(path, text)
-
-    try:
-        given = json.loads(read_text(path, MAX_FILE_BYTES))
-    except (ValueError, RecursionError) as error:
-        raise damaged("it is not valid JSON") from error
-    if not isinstance(given, dict) or not is_format(given.get("format")):
-        raise damaged("it has no format version")
-    if given["format"] > FORMAT:
-        raise InputError(path, "a newer release wrote these comments. Upgrade yamaa-docs.")
-    try:
-        stored = msgspec.convert(given, _File)
-    except (msgspec.ValidationError, UnicodeError) as error:
-        raise damaged(f"a field is missing or was altered ({error})") from error
+    stored = read_stored(path, _File, FORMAT, _WHAT)
     if not all(moment(message.recorded) for message in stored.messages):
-        raise damaged("it does not say when a comment was recorded")
+        raise damaged(path, _WHAT, "it does not say when a comment was recorded")
     return stored
 
 

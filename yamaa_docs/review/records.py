@@ -4,6 +4,7 @@ A file is only ever added, so branches merge without conflict. Fields that a rea
 are passed over, so an optional one can be added within a format.
 """
 
+import functools
 import json
 import posixpath
 import re
@@ -13,19 +14,17 @@ from datetime import datetime
 from pathlib import Path
 from typing import Any
 
-import msgspec
-
+from yamaa_docs.review.stored import damaged, read_stored
 from yamaa_docs.spec.definition import definition_digest, digest_of
 from yamaa_docs.spec.paths import Whereabouts
 from yamaa_docs.spec.shape import is_well_formed
-from yamaa_docs.support.files import read_text, slug, write_whole
-from yamaa_docs.support.problems import InputError
+from yamaa_docs.support.files import slug, write_whole
 
 FOLDER = "signoffs"
 FIRST_FORMAT, FORMAT = 1, 2
 MAPPING_SPEC, BENCHMARK = "mapping spec", "benchmark"
 APPROVE, REJECT = "approve", "reject"
-MAX_RECORD_BYTES = 64 * 2**20
+_WHAT = "sign-off record"
 _OPTIONAL = ("role", "origin")
 
 
@@ -104,30 +103,17 @@ def in_file_name(name: str) -> str:
 
 
 def read_record(path: Path) -> Record:
-    def damaged(cause: str) -> InputError:
-        return InputError(path, f"the sign-off record is damaged: {cause}. Restore it from git.")
-
-    try:
-        stored = json.loads(read_text(path, MAX_RECORD_BYTES))
-    except (ValueError, RecursionError) as error:
-        raise damaged("it is not valid JSON") from error
-    if not isinstance(stored, dict) or not is_format(stored.get("format")):
-        raise damaged("it has no format version")
-    if stored["format"] > FORMAT:
-        raise InputError(path, "a newer release wrote this sign-off record. Upgrade yamaa-docs.")
-    try:
-        record = msgspec.convert(stored, Record)
-    except (msgspec.ValidationError, UnicodeError) as error:
-        raise damaged(f"a field is missing or was altered ({error})") from error
+    record = read_stored(path, Record, FORMAT, _WHAT)
+    invalid = functools.partial(damaged, path, _WHAT)
     if record.of not in (MAPPING_SPEC, BENCHMARK) or record.decision not in (APPROVE, REJECT):
-        raise damaged("it does not say what was decided")
+        raise invalid("it does not say what was decided")
     if moment(record.decided) is None or not record.person:
-        raise damaged("it does not say who decided and when")
+        raise invalid("it does not say who decided and when")
     if not _is_what_it_says(record):
-        raise damaged(f"it does not hold the {record.of} that was signed")
+        raise invalid(f"it does not hold the {record.of} that was signed")
     digest = digest_of if record.of == BENCHMARK else definition_digest
     if record.signed is not None and digest(record.signed) != record.digest:
-        raise damaged("what was signed does not match its digest")
+        raise invalid("what was signed does not match its digest")
     return record
 
 
@@ -162,10 +148,6 @@ def may_concern(file: str, of: str, name: str) -> bool:
 
 def _file_prefix(of: str, name: str) -> str:
     return "benchmark-review-" if of == BENCHMARK else f"{name}-"
-
-
-def is_format(given: object) -> bool:
-    return type(given) is int and given >= 1
 
 
 def moment(text: str) -> datetime | None:

@@ -12,7 +12,8 @@ from typing import Annotated, Any, NamedTuple
 import msgspec
 from msgspec import Meta, Struct
 
-from yamaa_docs.review.records import APPROVE, REJECT, is_format, moment
+from yamaa_docs.review.records import APPROVE, REJECT, moment
+from yamaa_docs.review.stored import is_format
 from yamaa_docs.support.files import read_text
 from yamaa_docs.support.problems import InputError
 

@@ -77,6 +77,15 @@ class Check(NamedTuple):
     format: int
     printed: _Lines = ()
 
+    def fits(self, position: int, text: str) -> bool:
+        """Whether this is the text that was written at a position."""
+        if position < len(self.exact):
+            return exact_print(text) == self.exact[position]
+        return fingerprint(text) == self.print_at(position)
+
+    def print_at(self, position: int) -> str:
+        return self.prints[position] if position < len(self.prints) else EMPTY
+
     def added_to(self, cell: int, text: str) -> tuple[str, bool]:
         """What was typed into one of the `printed` cells, and whether our text is still there."""
         ours = self.printed[cell].split() if cell < len(self.printed) else []
