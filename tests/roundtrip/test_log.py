@@ -189,6 +189,14 @@ def test_a_copy_cannot_close_a_thread_over_an_objection_that_it_did_not_show(lat
     assert statuses(later)["In years?"] == "Open"
 
 
+def test_a_thread_is_answered_on_one_sheet_and_closed_on_another(later):
+    one = sent(later).type("ADSL", "OLDFL", Status="Closed")
+    back(later, one.type(LOG, "Use 75.", Comment="+\nNever mind."))
+    row = log(later)["Use 75."]
+    assert undated(row["Response"]) == f"{ONE}: Never mind.\nClosed by {ONE}."
+    assert row["Status"] == "Closed"
+
+
 def test_a_row_added_to_the_comment_log_is_a_thread_on_the_variable_that_it_names(later):
     one = sent(later)
     one.book[LOG].append(["4", "adxx.age", None, ONE, "Drop it."])

@@ -1,5 +1,6 @@
 """`yamaa-docs comments --record`: returned workbooks into the comment log, whole or not at all."""
 
+import contextlib
 from collections.abc import Iterator
 from dataclasses import replace
 from pathlib import Path
@@ -52,23 +53,37 @@ class _Recording:
         self.marks = [*self.remarks[0].among.values()] if self.remarks else []
         self.marks += (remark.mark for remark in self.remarks)
         self.documents = specs.behind(self.marks, workbook)
+        self.problems: list[Problem] = []
+        self.said: set[tuple[str, ...]] = set()
 
-    def run(self) -> Iterator[Problem]:
-        file = str(self.workbook.absolute())
+    def run(self) -> list[Problem]:
         if self.remarks and not self.documents:
-            raise InputError(file, _NOT_HERE)
+            raise InputError(self.workbook, _NOT_HERE)
+        if any(map(is_signature, self.remarks)):
+            self._report(_SIGNED, is_notice=True)
+        rows = []
         for remark in self.remarks:
-            if is_signature(remark):
-                yield Problem(file, None, _SIGNED, is_notice=True)
-            try:
-                yield from (
-                    Problem(file, None, f"{remark.place}: {text}", is_notice=True)
-                    for text in self._record(remark)
-                )
-            except UnsoundError as error:
-                yield Problem(file, None, f"{remark.place}: {error}")
+            with self._judging(remark):
+                rows.append(self._add_texts(remark))
+        for row in rows:
+            with self._judging(row.remark):
+                row.set_statuses()
+            for text in row.notices:
+                self._report(f"{row.remark.place}: {text}", is_notice=True)
+        return self.problems
 
-    def _record(self, remark: Remark) -> list[str]:
+    def _report(self, text: str, is_notice: bool = False) -> None:
+        self.problems.append(Problem(str(self.workbook.absolute()), None, text, is_notice))
+
+    @contextlib.contextmanager
+    def _judging(self, remark: Remark) -> Iterator[None]:
+        """Every unsound row is named, so that one run shows all that is to be corrected."""
+        try:
+            yield
+        except UnsoundError as error:
+            self._report(f"{remark.place}: {error}")
+
+    def _add_texts(self, remark: Remark) -> RowRecorder:
         mark, entries = remark.mark, remark.entries
         document = self.documents.get((mark.domain, mark.spec))
         if document and document.is_accepted:
@@ -87,9 +102,9 @@ class _Recording:
         if remark.cells and not mark.row_id:
             entries = _as_one_row(entries, remark)
         log = log_of(document, self.logs, next(iter(dict(mark.threads)), ""))
-        recorder = RowRecorder(log, remark, topic, self.author)
-        recorder.record(entries)
-        return recorder.notices
+        recorder = RowRecorder(log, remark, topic, self.author, self.said)
+        recorder.add_texts(entries)
+        return recorder
 
     def _without_spec(self, remark: Remark, refused: Document | None) -> tuple[Document, Topic]:
         """The spec is refused today, or has gone. The workbook says what the row was."""

@@ -22,9 +22,14 @@ class UnsoundError(Exception):
 
 
 class RowRecorder:
-    """Adds one row to the log. `notices` say what was left as it is, and why."""
+    """Adds one row to the log. `notices` say what was left as it is, and why.
 
-    def __init__(self, log: Log, remark: Remark, topic: Topic, author: str) -> None:
+    `said` is shared by a workbook's rows, and collects the replies that they hold.
+    """
+
+    def __init__(
+        self, log: Log, remark: Remark, topic: Topic, author: str, said: set[tuple[str, ...]]
+    ) -> None:
         self.log, self.remark, self.topic, self.author = log, remark, topic, author
         self.notices: list[str] = []
         # The threads that the row showed, each with the number of its messages then.
@@ -32,11 +37,11 @@ class RowRecorder:
         # The threads that this row's own comments started or went to.
         self.touched: list[str] = []
         self.answered: list[str] = []
-        self.said: set[tuple[str, ...]] = set()
+        self.said = said
         mark = remark.mark
         self.origin = digest_of([mark.row_id or topic.title, mark.version, mark.threads])[:16]
 
-    def record(self, entries: list[tuple[str, str]]) -> None:
+    def add_texts(self, entries: list[tuple[str, str]]) -> None:
         self._check_threads(entries)
         self.notices += (text for title, text in entries if title == WARNING)
         entries = [(title, text) for title, text in entries if title != WARNING and text]
@@ -48,7 +53,10 @@ class RowRecorder:
                 self._start(f"{title}: {text}")
         for text in (text for title, text in entries if title == RESPONSE):
             self._respond(text)
-        for text in (text for title, text in entries if title == STATUS):
+
+    def set_statuses(self) -> None:
+        """Call it last: a thread may be answered on one sheet and closed on another."""
+        for text in (text for title, text in self.remark.entries if title == STATUS):
             self._set_status(text)
 
     def _check_threads(self, entries: list[tuple[str, str]]) -> None:
