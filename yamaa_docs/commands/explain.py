@@ -14,7 +14,7 @@ from yamaa_docs.prose.phrase import plain, printable
 from yamaa_docs.prose.structure import one_record
 from yamaa_docs.sources.discover import discover
 from yamaa_docs.spec import engine
-from yamaa_docs.spec.load import Loaded, declared_domain, load
+from yamaa_docs.spec.load import Loaded, written_domain, load
 from yamaa_docs.spec.remedies import problem_of
 from yamaa_docs.support.counting import counted
 from yamaa_docs.support.machine import scratch_folder
@@ -33,7 +33,7 @@ type Conditions = list[tuple[str, str]]
 def explain(options: Options, variable: str, where: Conditions) -> list[Problem]:
     found = discover(options)
     domain, _, wanted = variable.strip().rpartition(".")
-    entries = {entry: declared_domain(entry) for unit in found.units for entry in unit.entries}
+    entries = {entry: written_domain(entry.path) for unit in found.units for entry in unit.entries}
     if not entries:
         return found.problems
     path = options.root / options.sources[0]

@@ -4,6 +4,7 @@ A file is only ever added, so branches merge without conflict. Fields that a rea
 are passed over, so an optional one can be added within a format.
 """
 
+import functools
 import json
 import posixpath
 import re
@@ -13,19 +14,18 @@ from datetime import datetime
 from pathlib import Path
 from typing import Any
 
-import msgspec
-
+from yamaa_docs.review.stored import damaged, read_stored
 from yamaa_docs.spec.definition import definition_digest, digest_of
 from yamaa_docs.spec.paths import Whereabouts
 from yamaa_docs.spec.shape import is_well_formed
-from yamaa_docs.support.files import read_text, slug, write_whole
-from yamaa_docs.support.problems import InputError
+from yamaa_docs.support.files import slug, write_whole
 
 FOLDER = "signoffs"
 FIRST_FORMAT, FORMAT = 1, 2
 MAPPING_SPEC, BENCHMARK = "mapping spec", "benchmark"
 APPROVE, REJECT = "approve", "reject"
-MAX_RECORD_BYTES = 64 * 2**20
+_WHAT = "sign-off record"
+_OPTIONAL = ("role", "origin")
 
 
 @dataclass(frozen=True)
@@ -45,7 +45,8 @@ class Record:
     The first format has neither, and no `study` or `producers`.
 
     `signed` is the definition, or a benchmark's file hashes. It is None for a review of a version
-    that the repository did not have when the review was recorded.
+    that the repository did not have when the review was recorded. `origin` is a digest of the
+    workbook's row that it was read from.
     """
 
     format: int = FORMAT
@@ -56,6 +57,7 @@ class Record:
     folder: str = ""
     base: str = ""
     reviewer: str
+    role: str = ""
     decision: str
     decided: str
     comment: str
@@ -63,6 +65,7 @@ class Record:
     digest: str
     signed: Any = field(repr=False)
     producers: dict[str, Producer] = field(default_factory=dict)
+    origin: str = ""
 
     @property
     def where(self) -> Whereabouts:
@@ -75,7 +78,7 @@ class Record:
     @property
     def act(self) -> tuple[str, ...]:
         """The same for every record of one decision, whichever release wrote it."""
-        return self.name, self.person, self.decided, self.decision, self.comment
+        return self.name, self.person, self.role, self.decided, self.decision, self.comment
 
     @property
     def date(self) -> str:
@@ -83,34 +86,34 @@ class Record:
 
     @property
     def person(self) -> str:
-        return " ".join(unicodedata.normalize("NFC", self.reviewer).casefold().split())
+        return person_of(self.reviewer)
+
+    @property
+    def signatory(self) -> str:
+        return f"{self.reviewer} ({self.role})" if self.role else self.reviewer
+
+
+def person_of(name: str) -> str:
+    """Names, and roles, that differ only in case or spacing are the same."""
+    return " ".join(unicodedata.normalize("NFC", name).casefold().split())
+
+
+def in_file_name(name: str) -> str:
+    return slug(name).replace(" ", "-").lower()[:40]
 
 
 def read_record(path: Path) -> Record:
-    def damaged(cause: str) -> InputError:
-        return InputError(path, f"the sign-off record is damaged: {cause}. Restore it from git.")
-
-    try:
-        stored = json.loads(read_text(path, MAX_RECORD_BYTES))
-    except (ValueError, RecursionError) as error:
-        raise damaged("it is not valid JSON") from error
-    if not isinstance(stored, dict) or not is_format(stored.get("format")):
-        raise damaged("it has no format version")
-    if stored["format"] > FORMAT:
-        raise InputError(path, "a newer release wrote this sign-off record. Upgrade yamaa-docs.")
-    try:
-        record = msgspec.convert(stored, Record)
-    except (msgspec.ValidationError, UnicodeError) as error:
-        raise damaged(f"a field is missing or was altered ({error})") from error
+    record = read_stored(path, Record, FORMAT, _WHAT)
+    invalid = functools.partial(damaged, path, _WHAT)
     if record.of not in (MAPPING_SPEC, BENCHMARK) or record.decision not in (APPROVE, REJECT):
-        raise damaged("it does not say what was decided")
+        raise invalid("it does not say what was decided")
     if moment(record.decided) is None or not record.person:
-        raise damaged("it does not say who decided and when")
+        raise invalid("it does not say who decided and when")
     if not _is_what_it_says(record):
-        raise damaged(f"it does not hold the {record.of} that was signed")
+        raise invalid(f"it does not hold the {record.of} that was signed")
     digest = digest_of if record.of == BENCHMARK else definition_digest
     if record.signed is not None and digest(record.signed) != record.digest:
-        raise damaged("what was signed does not match its digest")
+        raise invalid("what was signed does not match its digest")
     return record
 
 
@@ -125,8 +128,9 @@ def _is_what_it_says(record: Record) -> bool:
 def write_record(record: Record, beside: Path) -> Path:
     """Named after its content, so that it never takes the place of another."""
     stored = vars(record) | {"producers": {name: vars(p) for name, p in record.producers.items()}}
+    stored = {name: given for name, given in stored.items() if given or name not in _OPTIONAL}
     stamp = re.sub(r"\D", "", record.decided)[:14]
-    who = slug(record.reviewer).replace(" ", "-").lower()[:40]
+    who = in_file_name(record.reviewer)
     name = f"{_file_prefix(record.of, record.name)}{stamp}-{who}-{digest_of(stored)[:8]}.json"
     path = beside / FOLDER / name
     if path.exists():
@@ -144,10 +148,6 @@ def may_concern(file: str, of: str, name: str) -> bool:
 
 def _file_prefix(of: str, name: str) -> str:
     return "benchmark-review-" if of == BENCHMARK else f"{name}-"
-
-
-def is_format(given: object) -> bool:
-    return type(given) is int and given >= 1
 
 
 def moment(text: str) -> datetime | None:

@@ -56,6 +56,7 @@ class DatasetSummary(NamedTuple):
     readiness: Readiness | None = None
     prefix: str = ""
     will_fail: bool = False
+    comments: str = ""
 
 
 @dataclass
