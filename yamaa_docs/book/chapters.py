@@ -7,6 +7,7 @@ from typing import NamedTuple
 from yamaa_docs import __version__
 from yamaa_docs.book.books import Book
 from yamaa_docs.book.change_log import change_log
+from yamaa_docs.book.comment_log import comment_count
 from yamaa_docs.book.document import Document
 from yamaa_docs.book.earlier import States
 from yamaa_docs.book.marked_sheets import in_words, tally
@@ -66,6 +67,7 @@ def of_page(book: Book) -> tuple[Cover, list[Chapter]]:
         ("Release", release and f"{release.version}. {release.note}"),
         ("Commit", (release and release.commit) or last_commit(book)),
         ("Status", book.status),
+        ("Comments", comment_count(book.documents)),
         ("Inputs changed", _input_changes(book)),
         ("Spec", main.path),
         ("Digest of the spec", main.dataset.digest[:SHORT_DIGEST]),
@@ -188,6 +190,7 @@ def _study_cover(book: Book, project: Project, states: States, marks: Words) -> 
         ("Standards", ", ".join(s for m in models for s in project.standards(m) or [m])),
         ("Terminology", ", ".join(_terminologies(book.documents))),
         ("Status", book.status),
+        ("Comments", comment_count(book.documents)),
         ("Inputs changed", _input_changes(book)),
         ("Changes marked", marks),
         ("Worded by", _WORDED_BY),

@@ -13,14 +13,13 @@ from yamaa_docs.book.edition import Edition
 from yamaa_docs.history.git import Repository
 from yamaa_docs.history.releases import Tags
 from yamaa_docs.history.shelf import Lister, Shelf, Wanted
+from yamaa_docs.review import log
 from yamaa_docs.review.records import FOLDER, MAPPING_SPEC, may_concern
 from yamaa_docs.review.signoff import home_of
 from yamaa_docs.spec.load import Entry
 from yamaa_docs.spec.references import from_disk
 from yamaa_docs.support.problems import InputError, relative
 from yamaa_docs.support.repository import repository_of
-
-COMMENT_LOG = "comment-log"
 
 
 def with_editions(books: list[Book], since: str | None = None) -> list[Book]:
@@ -84,7 +83,7 @@ def _with_own_tags(document: Document, edition: Edition) -> Document:
 def _papers(spec: Path, project: Path | None, domain: str, listed: Lister) -> Iterator[Path]:
     records = listed(home_of(Entry(spec, project)) / FOLDER)
     own = (path for path in records if may_concern(path.name, MAPPING_SPEC, domain))
-    for path in (*own, *listed((project or spec).parent / COMMENT_LOG)):
+    for path in (*own, *listed((project or spec).parent / log.FOLDER)):
         if path.suffix.lower() == ".json" and not path.name.startswith("."):
             yield path
 

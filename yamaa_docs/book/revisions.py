@@ -83,7 +83,7 @@ def version_judged(record: Record, standing: Standing, versions: list[Version]) 
 
 def decision_words(record: Record, version: str) -> str:
     verb = "approved" if record.decision == APPROVE else "rejected"
-    return f"{record.reviewer} {verb} {version} of the {record.of} on {record.date}"
+    return f"{record.signatory} {verb} {version} of the {record.of} on {record.date}"
 
 
 def status_lines(

@@ -6,15 +6,15 @@ from dataclasses import replace
 from functools import partial
 
 from yamaa_docs.book import codelists
+from yamaa_docs.book.comment_log import study_log
 from yamaa_docs.book.construction import VARIABLES_SET
 from yamaa_docs.book.dataset import convention_key
 from yamaa_docs.book.document import Document
-from yamaa_docs.book.revisions import SHORT_DIGEST, version_judged
 from yamaa_docs.book.sheet import WHOLE, Column, Placement, Role, Row, Sheet, values
+from yamaa_docs.book.sign_off import sign_off
 from yamaa_docs.book.source_table import by_dataset, sources_of, study_lineage
 from yamaa_docs.prose.conventions import Convention
 from yamaa_docs.prose.phrase import Name, Words, joined, say, stacked
-from yamaa_docs.review.records import APPROVE
 from yamaa_docs.spec.lineage import Node
 from yamaa_docs.spec.subjects import Kind, Subject
 
@@ -113,41 +113,14 @@ def _sources(documents: list[Document]) -> list[Sheet]:
     return [sheet]
 
 
-def _sign_off(documents: list[Document]) -> list[Sheet]:
-    purpose = (
-        "The status of each dataset and each reviewer's latest decision. This is a review record, "
-        "not a regulated electronic signature."
-    )
-    columns = [_DATASET, *values(version="Version", status="Dataset status", reviewer="Reviewer")]
-    columns += values(decision="Decision", date="Date", judged="Version judged")
-    columns += [Column("comment", "Comment", Role.TEXT), Column("digest", "Digest")]
-    sheet = Sheet("Sign-off", purpose, columns, is_form=True)
-    for d in documents:
-        row = Row(WHOLE, "sign-off", [], owner=d)
-        start: dict[str, Words] = {"owner": d.domain, "version": d.version, "status": d.status}
-        for record in d.standing.latest:
-            judged = version_judged(record, d.standing, d.versions).capitalize()
-            said: dict[str, Words] = {
-                "reviewer": record.reviewer,
-                "decision": "Approve" if record.decision == APPROVE else "Reject",
-                "date": record.date,
-                "judged": f"{judged}, {record.worded_by}",
-                "comment": record.comment,
-                "digest": record.digest[:SHORT_DIGEST],
-            }
-            _add(sheet, row, start | said, f"sign-off/{record.person}")
-        if not d.standing.latest:
-            _add(sheet, row, start)
-    return [sheet]
-
-
 type _Maker = Callable[[list[Document]], list[Sheet]]
 # What makes the sheets that stand before the datasets' chapters, and after them.
 FRONT_SHEETS: list[_Maker] = [_conventions, partial(_merged, Placement.BEFORE)]
 BACK_SHEETS: list[_Maker] = [
     _codelists,
     partial(_merged, Placement.AFTER),
-    _sign_off,
+    study_log,
+    sign_off,
     _sources,
     partial(_merged, Placement.APPENDIX),
 ]

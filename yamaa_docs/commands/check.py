@@ -8,6 +8,7 @@ import click
 
 from yamaa_docs.benchmarks.verify import verify
 from yamaa_docs.book.books import Book
+from yamaa_docs.book.comment_log import comment_count
 from yamaa_docs.book.gathering import gather
 from yamaa_docs.book.point_rows import points_in
 from yamaa_docs.book.readiness import Gap, Need, by_need, study_gaps
@@ -48,6 +49,8 @@ def _report(book: Book, must_be_approved: bool) -> tuple[list[str], list[Problem
         if must_be_approved and one.status != APPROVED and not is_negative:
             message = f"the mapping spec of {one.domain} is not approved: {one.status}."
             problems.append(Problem(str(one.entry.path), None, message))
+    if count := comment_count(book.documents):
+        report.append(f"Comments on {book.unit.name}: {count}\n")
     if lines := list(_summary(_gaps(book))):
         absent = ", ".join(one.domain for one in book.documents if not one.is_accepted)
         without = f", leaving out {absent}" * bool(absent)

@@ -14,7 +14,7 @@ from yamaa_docs.prose.phrase import plain, printable
 from yamaa_docs.prose.structure import one_record
 from yamaa_docs.sources.discover import discover
 from yamaa_docs.spec import engine
-from yamaa_docs.spec.load import Loaded, written_domain, load
+from yamaa_docs.spec.load import Loaded, load, written_domain
 from yamaa_docs.spec.remedies import problem_of
 from yamaa_docs.support.counting import counted
 from yamaa_docs.support.machine import scratch_folder

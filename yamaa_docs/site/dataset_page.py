@@ -54,6 +54,7 @@ class PageParts:
             "page": self.folder,
             "study": self.loaded[-1].study if self.loaded else "",
             "title": title,
+            "roles": self.documents[-1].roles if self.documents else (),
             "worded_by": f"yamaa-docs {__version__}",
             "digests": {d.domain: d.dataset.digest for d in self.documents} if is_whole else {},
             "discussions": self.links.github and f"{self.links.github}/discussions",

@@ -24,6 +24,7 @@ from yamaa_docs.site.links import (
     Links,
 )
 from yamaa_docs.site.page import Findable, Summary
+from yamaa_docs.site.thread_views import overview_threads
 from yamaa_docs.spec.analysis.names import RECORDS
 from yamaa_docs.spec.lineage import Node
 from yamaa_docs.spec.load import Loaded
@@ -143,6 +144,7 @@ def overview(study: Study, links: Links) -> dict[str, Any]:
         "codelists": study.has_codelists and links.page(f"{unit.name}/{CODELISTS_PAGE}"),
         "variables": links.page(f"{unit.name}/{VARIABLES_PAGE}"),
         "edit": links.edit(unit.path),
+        **overview_threads(study.book.documents),
     }
 
 

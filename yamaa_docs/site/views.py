@@ -19,9 +19,11 @@ from yamaa_docs.formats.html import anchor, escape, lineage_anchor, phrase_html,
 from yamaa_docs.history.versions import Version
 from yamaa_docs.prose.phrase import Name, joined, plain
 from yamaa_docs.review.signoff import Standing
+from yamaa_docs.review.threads import tally
 from yamaa_docs.site.author_notes import note_above
 from yamaa_docs.site.links import Links
 from yamaa_docs.site.page import DatasetSummary
+from yamaa_docs.site.thread_views import threads_beside
 from yamaa_docs.spec.classify import kind_of
 from yamaa_docs.spec.load import Loaded
 from yamaa_docs.spec.subjects import Kind, Subject
@@ -152,7 +154,7 @@ def definition_view(
     def source_link(row: Row) -> str:
         if row.subject not in document.loaded.places:
             return ""
-        file, line = document.loaded.places[row.subject]
+        file, line = document.loaded.place(row.subject)
         address, place = sources.address(file, line), f"{os.path.basename(file)}:{line}"
         if address is None:
             return f'<small class="yd-source">{escape(place)}</small>'
@@ -181,7 +183,7 @@ def definition_view(
         lines["yd-steps"] = links and f"As programmed: {links}"
         return "".join(
             f'<small class="{css}">{html}</small>' for css, html in lines.items() if html
-        )
+        ) + threads_beside(document, row)
 
     def view(sheet: Sheet) -> SheetView:
         # Conventions are much the same on every page, so they are set apart to be folded away.
@@ -220,6 +222,7 @@ def dataset_summary(document: Document, view: DefinitionView | None) -> DatasetS
         document.readiness,
         view.prefix,
         document.prose.will_fail,
+        tally(document.threads),
     )
 
 

@@ -39,7 +39,9 @@ _LEGEND: list[tuple[str, Words]] = [
         "Type in the yellow columns to the right of each table, or add a note to any cell. You may "
         "sort, filter, insert rows and columns, and type over a rule to propose a change. Keep the "
         "Row ID column and the hidden one beside it. Words that you strike through are read as a "
-        "proposed deletion. The yellow columns and the sheets for programmers are not printed.",
+        "proposed deletion. The yellow columns and the sheets for programmers are not printed. To "
+        "answer an earlier comment, type under its Response; to close it, make its Status Closed. "
+        "Where a row has several, start your line with the comment's ID, or use the Comment log.",
     ),
 ]
 

@@ -16,14 +16,14 @@ from xlsxwriter.worksheet import Worksheet
 
 from yamaa_docs.formats.xlsx.margins import Margins, set_margins
 from yamaa_docs.formats.xlsx.measure import split_to_fit, text_width, widest_word, wrapped_lines
+from yamaa_docs.formats.xlsx.review_columns import ReviewColumns
 from yamaa_docs.prose.phrase import Exact, Inline, Marked, Name, Phrase, lines, printable
 from yamaa_docs.roundtrip import marks
-from yamaa_docs.roundtrip.marks import CHECK_HEADER, REVIEW_HEADERS
+from yamaa_docs.roundtrip.marks import CHECK_HEADER
 from yamaa_docs.roundtrip.our_own import STRUCK_COLOUR
 
 LINE_POINTS, PADDING_POINTS, MOST_POINTS = 13, 3, 409
 MOST_LINES = int((MOST_POINTS - PADDING_POINTS) / LINE_POINTS)
-REVIEW_WIDTHS = (36, 28, 11, 8, 30)
 PROSE_WIDTH, ASIDE_WIDTH, OTHER_WIDTH = 85, 60, 30
 # For the only column of running text in a tab.
 SOLE_PROSE_WIDTH = 150
@@ -183,7 +183,8 @@ class _TabWriter:
     ) -> None:
         self.sheet, self.tab, self.styles, self.others = sheet, tab, styles, others
         self.count = max(len(line.cells) for line in tab.lines)
-        self.check_column = self.count + tab.reviewable * REVIEW_HEADERS.index(CHECK_HEADER)
+        self.review = ReviewColumns([line.mark for line in tab.lines])
+        self.check_column = self.count + tab.reviewable * self.review.headers.index(CHECK_HEADER)
         self.texts = [_texts(line.cells) for line in tab.lines]
         self.widths = self.column_widths()
         self.rows: list[_Row] = []
@@ -199,8 +200,8 @@ class _TabWriter:
         marked = [(i, row, row.line.mark) for i, row in enumerate(self.rows) if row.line.mark]
         for number, (index, row, mark) in enumerate(marked):
             check = marks.encode(mark, row.texts, number, len(marked))
-            self.write_review_cells(index, row.line.style, check, mark.row_id)
-        widths = [*self.widths, *(REVIEW_WIDTHS if tab.reviewable else [8] if marked else [])]
+            self.write_review_cells(index, row.line.style, check, mark)
+        widths = [*self.widths, *(self.review.widths if tab.reviewable else [8] if marked else [])]
         for column, width in enumerate(widths):
             is_hidden = column == self.check_column or column in tab.hidden
             sheet.set_column(column, column, width or UNHIDDEN_WIDTH, None, {"hidden": is_hidden})
@@ -308,11 +309,13 @@ class _TabWriter:
 
     def write_row(self, index: int, row: _Row) -> None:
         sheet, line = self.sheet, row.line
-        sheet.set_row(index, min(MOST_POINTS, round(row.height * LINE_POINTS + PADDING_POINTS, 1)))
+        height = max(row.height, self.review.height(line.mark))
+        sheet.set_row(index, min(MOST_POINTS, round(height * LINE_POINTS + PADDING_POINTS, 1)))
         for column, runs in enumerate(row.cells):
             if line.style == "body" and column == self.tab.frozen - 1 and len(runs) == 1:
                 runs = [(font if font in _MARKS else "name", text) for font, text in runs]
-            self.write_cell(index, column, runs, line.style)
+            is_asked = line.style == "body" and self.review.is_asked(self.texts[0], column)
+            self.write_cell(index, column, runs, "review" if is_asked else line.style)
         if link := line.link or line.point:
             name, number = link
             first = self.others[name].last_rows[number - 1] + 1 if number else 0
@@ -320,15 +323,16 @@ class _TabWriter:
             column, style = (self.tab.frozen - 1, "point") if line.point else (0, line.style)
             sheet.write_url(index, column, target, self.styles(f"{style} link"), row.texts[column])
 
-    def write_review_cells(self, index: int, style: str, check: str, row_id: str) -> None:
+    def write_review_cells(self, index: int, style: str, check: str, mark: marks.Mark) -> None:
         if not self.tab.reviewable or style in _UNWRAPPED:
             self.sheet.write_string(index, self.check_column, check, self.styles("plain"))
             return
         if style == "header":
-            titles = (f"{h} {check}" if h == CHECK_HEADER else h for h in REVIEW_HEADERS)
+            titles = (f"{h} {check}" if h == CHECK_HEADER else h for h in self.review.headers)
             cells = [(title, "review header") for title in titles]
         else:
-            cells = [*[("", "review")] * 3, (check, "plain"), (row_id, "plain")]
+            cells = [(text, "review") for text in self.review.texts(mark)]
+            cells += [(check, "plain"), (mark.row_id, "plain")]
         for column, (text, name) in enumerate(cells, self.count):
             self.write_cell(index, column, [("plain", text)] if text else [], name)
 
