@@ -17,11 +17,20 @@ def years(age: str) -> str:
 
 
 def derive(folder: Path) -> list[Row]:
-    (protocol,) = read(folder / "protocol.csv")
-    subjects = read(folder / "dm.csv")
-    objectives = sorted(read(folder / "objectives.csv"), key=lambda r: int(r["POSITION"]))
+    protocols = sorted(read(folder / "protocol.csv"), key=lambda r: r["STUDYID"])
+    return [record for protocol in protocols for record in summarise(protocol, folder)]
+
+
+def summarise(protocol: Row, folder: Path) -> list[Row]:
+    subjects, objectives = (
+        [r for r in read(folder / name) if r["STUDYID"] == protocol["STUDYID"]]
+        for name in ("dm.csv", "objectives.csv")
+    )
+    objectives.sort(key=lambda r: int(r["POSITION"]))
+    enrolled = [str(sum(1 for r in subjects if r["ARMCD"]))] if subjects else []
+    consents = sorted(r["RFICDTC"] for r in subjects if r["RFICDTC"])
     parameters = [
-        ("ACTSUB", "Actual Number of Subjects", [str(sum(1 for r in subjects if r["ARMCD"]))]),
+        ("ACTSUB", "Actual Number of Subjects", enrolled),
         ("AGEMAX", "Planned Maximum Age of Subjects", [years(protocol["MAXAGE"])]),
         ("AGEMIN", "Planned Minimum Age of Subjects", [years(protocol["MINAGE"])]),
         (
@@ -29,7 +38,7 @@ def derive(folder: Path) -> list[Row]:
             "Trial Primary Objective",
             [r["TEXT"] for r in objectives if r["LEVEL"] == "PRIMARY"],
         ),
-        ("SSTDTC", "Study Start Date", [min(r["RFICDTC"] for r in subjects if r["RFICDTC"])]),
+        ("SSTDTC", "Study Start Date", consents[:1]),
         ("TITLE", "Trial Title", [protocol["TITLE"]]),
     ]
     return [

@@ -54,7 +54,9 @@ def test_a_new_format_is_a_function_and_a_line_of_the_table(tmp_path, monkeypatc
     assert (
         export(Options(tmp_path, ("elderly",)), Format("json_lines:names"), tmp_path / "out") == []
     )
-    assert (tmp_path / "out/names.txt").read_text() == "Dataset Mapping Checks Revision history"
+    assert (
+        tmp_path / "out/names.txt"
+    ).read_text() == "Dataset Mapping Checks Examples Revision history"
     assert f"[{'|'.join(FORMATS)}]" in run(tmp_path, "export", "--help").stdout
 
 

@@ -18,7 +18,7 @@ def test_instant_navigation_sets_up_each_page_without_a_reload(page, sites):
     expect(page.locator("#var-ALLOQ")).to_be_in_viewport()
     page.locator("th[data-from] a", has_text="DTYPE").click()
     expect(page.locator(".yd-trace")).to_contain_text("Derivation Type")
-    page.get_by_role("link", name="Show it in the mapping spec").click()
+    page.get_by_role("link", name="in the mapping spec").click()
     expect(page.locator("#var-DTYPE")).to_be_in_viewport()
     page.locator("#var-DTYPE .yd-source").click()
     expect(page.locator("#yaml .yd-target")).to_be_in_viewport()

@@ -8,8 +8,8 @@ from yamaa_docs.prose.phrase import Phrase, Words, plain, say, value
 from yamaa_docs.spec.model import WINDOWS, Data, Operation, expression
 from yamaa_docs.spec.parser import Ref, Scalar, reference
 from yamaa_docs.trace import looking
-from yamaa_docs.trace.filling import test_words, value_words
 from yamaa_docs.trace.planner import Place, operands_of, spelled
+from yamaa_docs.trace.slotting import test_words, value_words
 from yamaa_docs.trace.steps import RESULT, Arm, Part, Slot
 
 

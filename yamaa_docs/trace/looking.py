@@ -18,11 +18,11 @@ from yamaa_docs.spec.analysis.resolver import Read
 from yamaa_docs.spec.analysis.scopes import Placed, Stage, scope_in
 from yamaa_docs.spec.model import SELF, Data, Operation, derived_field
 from yamaa_docs.spec.parser import Ref, reference, tokens
-from yamaa_docs.trace.filling import search_words, value_words
 from yamaa_docs.trace.items import all_true, item_test, shared_fields
 from yamaa_docs.trace.observed import fields_by_source, shown
 from yamaa_docs.trace.planner import Place, operands_of, spelled
 from yamaa_docs.trace.probes import AT, KIND, ROW, stored_in
+from yamaa_docs.trace.slotting import search_words, value_words
 from yamaa_docs.trace.steps import Arm, Block, Operand, Part, Reach, Slot
 
 # From the number of the record being derived to some records of a source, by their index.

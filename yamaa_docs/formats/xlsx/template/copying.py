@@ -10,7 +10,7 @@ from openpyxl.worksheet.cell_range import CellRange
 from openpyxl.worksheet.formula import ArrayFormula
 from openpyxl.worksheet.merge import MergedCellRange
 
-from yamaa_docs.formats.xlsx.template.references import Growth
+from yamaa_docs.formats.xlsx.template.formulas import Growth
 
 _STYLE = ("font", "fill", "border", "alignment", "number_format", "protection")
 _SET_UP = (

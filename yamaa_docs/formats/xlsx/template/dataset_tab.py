@@ -19,7 +19,7 @@ from yamaa_docs.formats.xlsx.template.copying import (
     write_text,
 )
 from yamaa_docs.formats.xlsx.template.form import Form
-from yamaa_docs.formats.xlsx.template.references import Growth
+from yamaa_docs.formats.xlsx.template.formulas import Growth
 from yamaa_docs.formats.xlsx.template.restyling import Restyler, Room, unit_of
 from yamaa_docs.roundtrip import marks
 from yamaa_docs.roundtrip.given import rechecked

@@ -18,9 +18,9 @@ from yamaa_docs.formats.xlsx.template.choice import Draw
 from yamaa_docs.formats.xlsx.template.copying import Copier
 from yamaa_docs.formats.xlsx.template.dataset_tab import DatasetTab
 from yamaa_docs.formats.xlsx.template.form import Form, columns_chosen
+from yamaa_docs.formats.xlsx.template.formulas import Growth, sheets_in
 from yamaa_docs.formats.xlsx.template.opening import load_whole, open_template
 from yamaa_docs.formats.xlsx.template.placeholders import dataset_values, fill_in, study_values
-from yamaa_docs.formats.xlsx.template.references import Growth, sheets_in
 from yamaa_docs.formats.xlsx.template.restyling import Restyler, unit_of
 from yamaa_docs.formats.xlsx.template.saving import let_grow, saved
 from yamaa_docs.formats.xlsx.writer import tab_names

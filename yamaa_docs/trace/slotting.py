@@ -16,7 +16,7 @@ from yamaa_docs.trace.steps import RESULT, Slot
 type Slots = Mapping[Term, Slot]
 
 
-class _Filling(Wording):
+class _Slotting(Wording):
     def __init__(self, habits: Habits, slots: Slots) -> None:
         super().__init__(habits, word, is_appendix=True)
         self.slots = {_opaque(term, slots): slot for term, slot in slots.items()}
@@ -37,7 +37,7 @@ def _opaque(term: Term, slots: Slots) -> Term:
 
 
 def _cell(habits: Habits, slots: Slots, term: Term, make: Callable[[Wording], Phrase]) -> Phrase:
-    w = _Filling(habits, slots)
+    w = _Slotting(habits, slots)
     return w.cell(lambda: make(w), term)
 
 
