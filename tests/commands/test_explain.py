@@ -75,19 +75,34 @@ CASES = {
           | ✓ Found: DOSE (20)
           | Also read: USUBJID ("S-1").
           | Looked at records 1, 2, 3 of ex.csv.
-          | Used record 1 of ex.csv.
+          | Took record 1 of ex.csv.
           EX.DOSE = 20  [ex.csv, record 1]"""),
     "no record": ("int", LAST_DOSE, "S-2", """
         X = missing
           | Find the subject's last EX record by DAY, among those where DOSE > 0.
           | ✓ None found: missing
           | Also read: USUBJID ("S-2")."""),
+    "fallback": ("date", "{impute: {type: date, source: DM.SEX, day: 1, invalid: null}}", "S-1", """
+        X = missing
+          | DM.SEX ("F") as a date, completed with day 1 if only the day is absent.
+          | ✓ The text is not valid: missing
+          DM.SEX = "F"  [dm.csv, record 1]"""),
+    "conversion": ("int", "{value: DM.SEX, unconvertible: 0}", "S-1", """
+        X = 0
+          | DM.SEX ("F")
+          | ✓ The result cannot be stored as an integer: 0
+          DM.SEX = "F"  [dm.csv, record 1]"""),
+    "window": ("int", "{row_number: {window: {order_by: [AGE], filter: AGE > 1}}}", "S-2", """
+        X = missing
+          | The position, from 1, among the records by AGE, among those where AGE > 1.
+          | ✓ This record is not among those: missing
+          | Also read: AGE (missing)."""),
     "summary": ("int", "{aggregate: {expr: SUM(EX.DOSE), filter: EX.DAY < 10}}", "S-1", """
         X = 30
-          | The sum of EX.DOSE over the subject's EX records where DAY < 10.
+          | The sum of EX.DOSE over the subject's EX records where DAY < 10. Missing values are skipped.
           | Also read: USUBJID ("S-1").
           | Looked at records 1, 2, 3 of ex.csv.
-          | Used records 1, 2 of ex.csv.
+          | Took records 1, 2 of ex.csv.
           EX.DOSE = 20  [ex.csv, record 1]
           EX.DOSE = 10  [ex.csv, record 2]"""),
 }  # fmt: skip

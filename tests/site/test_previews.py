@@ -115,7 +115,7 @@ def test_a_file_that_cannot_be_read_says_why(folder):
 def test_only_what_is_not_a_plain_copy_is_shaded(folder):
     def shaded():
         box = file_box(page_of(folder), "expected/adsl.csv")
-        return [column.get("class") == "yd-derived" for column in box.iter("col")]
+        return [column.get("class") == "yd-derived" for column in box.iter("col")][1:]
 
     assert shaded() == [False, False, True]
     edit(folder / "input/dm.csv", "AGE", "YEARS")

@@ -98,6 +98,7 @@ def _explain(target: Loaded, name: str, where: Conditions, options: Options) -> 
         numbers = _matching(members[-1], where, path)
         tracer = Tracer(members, project, scratch / "copies")
         tracer.trace({target.domain: [name]})
+        tracer.find_merged()
     built = tracer.built[target.domain]
     for number in numbers[:MOST_SHOWN]:
         keys = ", ".join(f"{key} = {built.value(number, key)}" for key in built.dataset.keys)

@@ -30,7 +30,8 @@ class Previews:
         inputs, outputs = ([s for s in own if s.table] for own in (self.inputs, self.expected))
         made = {sample.owner.dataset: sample for sample in outputs if sample.owner}
         self._whose = {sample: own_subjects(sample) for sample in outputs}
-        wanted = self._subjects_in({sample: _first(sample) for sample in outputs})
+        self._whose |= {sample: own_subjects(sample) for sample in inputs}
+        wanted = self._subjects_in({sample: _first(sample) for sample in (*outputs, *inputs)})
         self.rows = {sample: self._chosen(sample, wanted, ()) for sample in outputs}
         # A dataset with no expected file is still traced where another reads it.
         shown: dict[str, Container[int]] = dict.fromkeys(trial.built, range(MOST_ROWS + 1))
@@ -102,7 +103,7 @@ class Previews:
         )
         return Markup(
             f'<table class="yd-table yd-data" data-file="{escape(sample.name)}">'
-            f"<colgroup>{groups}</colgroup><thead><tr>{head}</tr></thead>"
+            f"<colgroup><col>{groups}</colgroup><thead><tr>{head}</tr></thead>"
             f"<tbody>{body}</tbody></table>"
         )
 

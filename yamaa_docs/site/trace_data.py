@@ -20,7 +20,7 @@ from yamaa_docs.trace.observed import Built, Stored
 from yamaa_docs.trace.steps import RESULT, Block, Cell, Line, Operand, Slot, State, Table
 from yamaa_docs.trace.trial import Trial
 
-MOST_LISTED = 300
+MOST_LISTED, MOST_BESIDE_KEPT = 300, 3
 # What would be taken for markup, or for a tag by a later template pass.
 _UNSAFE = re.compile(r"[<&]|\{(?=[{%#])")
 
@@ -56,11 +56,13 @@ class TraceData:
         self._settle()
 
     def _fate(self, domain: str, fates: Fates, record: Record) -> list[str]:
-        built, judged = self.trial.built[domain], fates.judged.get(record)
-        if judged:
-            self._pending += judged
+        built, made = self.trial.built[domain], tuple(fates.made.get(record, ()))
+        judged = fates.judged.get(record, [])
+        # With a template for each parameter, most leave out any record as a matter of course.
+        judged = [] if made and len(judged) > MOST_BESIDE_KEPT else judged
+        self._pending += judged
+        if judged and not made:
             return list(map(self._key, judged))
-        made = tuple(fates.made.get(record, ()))
         words: list[Phrase] = [say("It goes into ", Name(domain), ".")]
         if not made:
             words = [
@@ -70,7 +72,7 @@ class TraceData:
         blocks = [self._block(Block(built, made, tuple(built.dataset.keys)))] if made else []
         key = f"{self._table(built)}:0:{len(self.cells)}"
         self.cells[key] = ["", self._shape("Kept" if made else "Left out", lines, {}), [], blocks]
-        return [key]
+        return [key, *map(self._key, judged)]
 
     def _settle(self) -> None:
         while self._pending:

@@ -14,7 +14,12 @@ def copied(name: str, reads: Reads, bare: bool = False) -> set[Ref]:
 
 
 def is_carried_over(name: str, reads: Reads) -> bool:
-    """Whether it is always a stored field of the same name. A lookup's own field is not one."""
-    sources, lookups = copied(name, reads), reads.dataset.lookups
-    own = {lookup.id for lookup in lookups.values() if name in lookup.derivations}
+    """Whether it is always a stored field of the same name, with no choice among records."""
+    sources, lookups = copied(name, reads, bare=True), reads.dataset.lookups.values()
+    choosing = {"absent", "between", "filter", "keep", "nearest"}
+    own = {
+        one.id
+        for one in lookups
+        if name in one.derivations or ("key" in one.fields and choosing & {*one.fields})
+    }
     return bool(sources) and all(r.name == name and r.dataset not in (None, *own) for r in sources)

@@ -8,6 +8,7 @@ from yamaa_docs.prose.phrase import Phrase, Words, plain, say, value
 from yamaa_docs.spec.model import WINDOWS, Data, Operation, expression
 from yamaa_docs.spec.parser import Ref, Scalar, reference
 from yamaa_docs.trace import looking
+from yamaa_docs.trace.fallbacks import with_handlers
 from yamaa_docs.trace.planner import Place, operands_of, spelled
 from yamaa_docs.trace.slotting import test_words, value_words
 from yamaa_docs.trace.steps import RESULT, Arm, Part, Slot
@@ -21,7 +22,8 @@ def rule(written: Any, place: Place) -> Part:
         return looking.window(node, place)
     if isinstance(node, Operation) and node.name in _PLANS:
         return _PLANS[node.name](node.fields, place)
-    return _formula(written, place)
+    part = _formula(written, place)
+    return with_handlers(part, node, place) if isinstance(node, Operation) else part
 
 
 def test(written: str, place: Place) -> Part:

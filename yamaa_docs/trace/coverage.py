@@ -10,7 +10,7 @@ from yamaa_docs.spec.model import Template
 from yamaa_docs.spec.subjects import Kind, Subject
 from yamaa_docs.trace.observed import Built
 from yamaa_docs.trace.probes import KIND
-from yamaa_docs.trace.steps import Arm, Cell, Part, filled, step_of
+from yamaa_docs.trace.steps import Arm, Cell, Operand, Part, filled, step_of
 
 
 class Case(NamedTuple):
@@ -52,19 +52,24 @@ def cases_of(built: Built) -> list[Case]:
         variables = [one for one in behind if one in dataset.columns]
         for template, plan in built.plans[name].items():
             opening, rule = _rule_in(name, template, built)
-            arms = {at.arm: at for at in _arms(plan.parts[0], (name, rule), opening)}
+            placed = (at for part in plan.parts for at in _arms(part, (name, rule), opening))
+            arms = {at.arm: at for at in placed}
             for at in arms.values():
                 found.setdefault(at.key, Case(at.key, subject, variables, at.words))
             wanted = {arm: at for arm, at in arms.items() if found[at.key].number is None}
             for number in numbers[template]:
                 if not wanted:
                     break
-                for at in [
-                    wanted.pop(arm) for arm in _taken(plan.parts[0], number) if arm in wanted
-                ]:
+                taken = (arm for part in plan.parts for arm in _taken(part, number))
+                for at in [wanted.pop(arm) for arm in taken if arm in wanted]:
                     if found[at.key].number is None:
-                        values = _values(step_of([at.step], number).operands.values())
-                        results = read(number, [name, *variables])
+                        values = _values(
+                            step_of(
+                                [at.step, *plan.parts[: at.step in plan.parts]], number
+                            ).operands.values()
+                        )
+                        own = _values([at.field.locate(number)]) if at.field else ()
+                        results = own + read(number, [name, *variables])
                         case = Case(at.key, subject, variables, at.words, number)
                         found[at.key] = case._replace(
                             keys=read(number, keys), values=values, results=results
@@ -87,18 +92,23 @@ def _rule_in(name: str, template: Template | None, built: Built) -> tuple[Phrase
 
 
 class _Placed(NamedTuple):
-    """An arm, in the step that shows it."""
+    """An arm, in the step that shows it. That may be a lookup's own `field`."""
 
     arm: Arm
     key: str
     words: Phrase
     step: Part
+    field: Operand | None = None
 
 
 def _arms(part: Part, path: object, opening: Phrase, step: Part | None = None) -> Iterator[_Placed]:
     step = step or part
-    for inner in (operand.inner for operand in part.operands if operand.inner):
-        yield from _arms(inner, path, opening)
+    for operand in part.operands:
+        if operand.inner and operand.name:
+            within = _arms(operand.inner, operand.name, say("In field ", Name(operand.name), ": "))
+            yield from (at._replace(field=at.field or operand) for at in within)
+        elif operand.inner:
+            yield from _arms(operand.inner, path, opening)
     for arm in part.arms:
         own = arm.facts if arm.is_shared else (path, arm.facts)
         yield from _arms(arm.test, path, opening, step)

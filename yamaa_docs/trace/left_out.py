@@ -24,8 +24,8 @@ type Record = tuple[Path, int]
 class Fates(NamedTuple):
     """For the records of the inputs that a dataset is built from.
 
-    `made` has the dataset's records that each made. For any other, `judged` has the conditions
-    that it was put to; one that met none was never supplied, and `supplies` says what is.
+    `made` has the dataset's records that each made, and `judged` the conditions that left it out.
+    One that is in neither was never supplied, and `supplies` says what is.
     """
 
     made: dict[Record, list[int]]
@@ -36,10 +36,12 @@ class Fates(NamedTuple):
 def fates_of(member: Member, tracer: Tracer) -> Fates:
     built, dataset = tracer.built[member.domain], member.prose.dataset
     fates = Fates(defaultdict(list), defaultdict(list), defaultdict(list))
+    whole = Template("all", dataset.base, [], dataset.fields.get("filter"), {}, {})
+    kept = set[tuple[Template | None, Record]]()
     for number in built.numbers:
         for record in _origin(built, number):
             fates.made[record].append(number)
-    whole = Template("all", dataset.base, [], dataset.fields.get("filter"), {}, {})
+            kept.add((built.template(number) or whole, record))
     dropping = []
     for template in dataset.templates or [whole]:
         words = member.prose.template(template).built_from if dataset.templates else ()
@@ -47,15 +49,18 @@ def fates_of(member: Member, tracer: Tracer) -> Fates:
             fates.supplies[member.inputs[name]].append(words)
         supplied = built.blocks(template.driver, range(len(built.listing(template.driver))), ())
         paths = ((b.table.path, b.numbers) for b in supplied if isinstance(b.table, Stored))
-        if template.filter and any((path, n) not in fates.made for path, own in paths for n in own):
+        if template.filter and any(
+            (template, (path, n)) not in kept for path, own in paths for n in own
+        ):
             dropping.append(template)
     # What a template sees of the dataset's own records depends on the filters before it.
     is_apart = any(lookup.dataset == SELF for lookup in dataset.lookups.values())
     for lifted in [(one,) for one in dropping] if is_apart else filter(None, [tuple(dropping)]):
         candidates = _candidates(member, lifted, tracer)
         for number in candidates.numbers:
-            for record in _origin(candidates, number):
-                if record not in fates.made and candidates.template(number) in lifted:
+            kind = candidates.template(number)
+            for record in _origin(candidates, number) if kind in lifted else ():
+                if (kind, record) not in kept:
                     fates.judged[record].append(Cell(candidates, number, WHY))
     return fates
 

@@ -9,10 +9,10 @@ from collections.abc import Callable, Iterable
 from dataclasses import replace
 from typing import Any, NamedTuple
 
-from yamaa_docs.prose.phrase import Name, Phrase, plain, say, value
+from yamaa_docs.prose.phrase import Name, plain, say, value
 from yamaa_docs.simplify import searching
 from yamaa_docs.simplify import terms as t
-from yamaa_docs.simplify.knowledge import types_of
+from yamaa_docs.simplify.knowledge import REDUCERS, types_of
 from yamaa_docs.spec.analysis.names import RECORDS, Mention, Names, Role, has_window, key_pairs
 from yamaa_docs.spec.analysis.resolver import Read
 from yamaa_docs.spec.analysis.scopes import Placed, Stage, scope_in
@@ -240,9 +240,17 @@ def _over(
         seen = built.blocks(source, members(number), deciding) + built.columns(further)
         return Reach(built.blocks(source, covered(number), values), seen)
 
-    words = value_words(place.term(written), slots, planner.habits)
+    words = say(value_words(place.term(written), slots, planner.habits), _skipping(written))
     valued = [spelled(m.ref) for m in place.mentions(written) if m.role.is_direct]
     return Part(words, operands_of(slots, valued), reach)
+
+
+def _skipping(written: Data) -> str:
+    """A convention that the records listed below a summary would otherwise seem to break."""
+    reducers = set(tokens(written.get("aggregate", {}).get("expr", "")))
+    return " Missing values are skipped." * bool(
+        reducers & REDUCERS - {"COUNT", "ONLY", "STR_JOIN"}
+    )
 
 
 def _passing(source: str, test: str | None, place: Place) -> Callable[[int, int], bool]:
@@ -347,14 +355,22 @@ def _own_records(written: Data, frame: Data, place: Place, is_summary: bool) -> 
 
     def reach(number: int) -> Reach:
         whole = of_group(built.rows.like(number - 1, group)[0])
+        if not is_summary and built.probe(number, passes) is None:
+            return Reach()
         if donor is None:
             return whole
         numbers = tuple(index + 1 for index in built.rows.having([ROW], [donor(number)]))
         return whole._replace(used=(Block(built, numbers, values),))
 
     own = (m.ref for m in mentions if not (m.role.is_direct and (is_summary or donor)))
-    words: Phrase = value_words(place.term(written), {}, planner.habits)
-    return Part(words, operands_of(planner.slots(own, place), values), reach)
+    words = say(value_words(place.term(written), {}, planner.habits), _skipping(written))
+    part = Part(words, operands_of(planner.slots(own, place), values), reach)
+    if "filter" in frame and not is_summary:
+        part.arms = [
+            Arm(Part(("This record is not among those",)), Part(("missing",)), is_quiet=True)
+        ]
+        part.choice, part.is_ladder = lambda n: 0 if built.probe(n, passes) is None else -1, False
+    return part
 
 
 def _donor(written: Data, place: Place) -> Callable[[int], int | None] | None:

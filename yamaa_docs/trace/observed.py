@@ -2,6 +2,7 @@
 
 import bisect
 import functools
+import re
 from collections import defaultdict
 from collections.abc import Callable, Iterable
 from datetime import date
@@ -18,6 +19,9 @@ from yamaa_docs.trace.probes import AT, KIND, PAIR_BASE, ROW, Copy, Survey
 from yamaa_docs.trace.steps import Block, Line, Part, State, Step, step_of
 
 type Key = tuple[Any, ...]
+
+# Only a run knows the type of a Parquet or SAS field.
+_NUMBER_OR_DATE = re.compile(r"-?\d+(\.\d+)?|\d{4}-\d\d-\d\d(T[\d:]+)?")
 
 
 def shown(given: Any, is_text: bool = True) -> str:
@@ -78,7 +82,8 @@ class Stored:
         given = self.reader.dataset.inputs[self.name]
         kind = given.types.get(field, "str" if given.format in ("csv", "xml") else "")
         found = self.reader.listing(self.name).at(number - 1, self.wanted[field])
-        return shown(found, kind == "str" and field != given.ordinal)
+        is_text = kind == "str" if kind else not _NUMBER_OR_DATE.fullmatch(found or "")
+        return shown(found, is_text and field != given.ordinal)
 
     def step(self, number: int, field: str) -> Step | None:
         is_made = self.maker and field in self.maker.dataset.output["columns"]

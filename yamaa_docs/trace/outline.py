@@ -66,8 +66,11 @@ def _said(step: Step, cell: Cell, root: Path) -> Iterator[str]:
         yield f"| Also read: {', '.join(f'{one.label} ({one.value})' for one in unnamed)}."
     used = [(block.table, block.numbers) for block in step.used]
     seen = [block for block in step.seen if (block.table, block.numbers) not in used]
-    for verb, blocks in () if is_copy else (("Looked at", seen), ("Used", step.used)):
-        yield from (f"| {verb} {_records(one)} of {_name(one.table, root)}." for one in blocks)
+    for verb, blocks in () if is_copy else (("Looked at", seen), ("Took", step.used)):
+        for one in blocks:
+            is_cut = blocks is step.used and one.fields and len(one.numbers) > MOST_OPENED
+            rest = f" The first {MOST_OPENED} follow." if is_cut else ""
+            yield f"| {verb} {_records(one)} of {_name(one.table, root)}.{rest}"
 
 
 def _with_value(step: Step, cell: Cell, slot: Slot) -> str:

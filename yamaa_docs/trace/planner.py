@@ -1,12 +1,10 @@
 """From each rule as it is written to its probes, and to the plan that reads them."""
 
 import functools
-from collections.abc import Callable, Container, Iterable
+from collections.abc import Callable, Container, Iterable, Iterator
 from dataclasses import dataclass, replace
 from typing import Any, NamedTuple
 
-from yamaa_docs.prose.expressions import AS_TYPE
-from yamaa_docs.prose.phrase import Phrase, sentence, value
 from yamaa_docs.prose.voice import Prose
 from yamaa_docs.simplify import searching
 from yamaa_docs.simplify import terms as t
@@ -25,7 +23,15 @@ from yamaa_docs.trace.steps import Cell, Operand, Part, Reach, Slot
 type Position = Callable[[int], int]
 # Asks for a field of a source, with its type, from where that source is read.
 type Reader = Callable[[str, str], Probe]
-type Rules = Callable[[Any, Place], Part]
+
+
+class Kinds(NamedTuple):
+    """What plans an expression, a variable's conversion, and a field that a search finds."""
+
+    rule: "Callable[[Any, Place], Part]"
+    conversion: "Callable[[Data, str, Place], Part]"
+    found: "Callable[[Data, Place], Operand]"
+
 
 NOT_TRACED = "No trace: the engine cannot run a copy of this rule that shows its steps."
 
@@ -54,8 +60,9 @@ class Place:
     def under(self, guard: str) -> "Place":
         return replace(self, guard=guard)
 
-    def ask(self, rule: Any, kind: str = "str") -> Probe:
+    def ask(self, rule: Any, kind: str = "str", **handler: Any) -> Probe:
         copy, rule = self.planner.built.copy, only_if(self.guard, rule)
+        rule = {"value": rule} | handler if handler else rule
         if self.inside:
             name = copy.ask_lookup(self.inside.lookup.id, rule, kind)
             return Probe(name, self.inside.read(name, kind).column)
@@ -87,28 +94,21 @@ class Place:
     def mentions(self, written: Any) -> list[Mention]:
         return list(Names(self.planner.dataset, self.scope).in_(written))
 
-    def step(self, label: str, part: Part, shown_value: Callable[[int], str]) -> Operand:
-        """A step within a rule, which opens as a variable does."""
+    def step(
+        self, label: str, part: Part, shown_value: Callable[[int], str], is_named: bool = False
+    ) -> Operand:
+        """A step within a rule, which opens as a variable does. A lookup's own field `is_named`."""
         built = self.planner.built
         field = f"~{len(built.plans)}"
         built.plans[field] = dict.fromkeys(self.templates, Plan(label, [part], shown_value))
-        return Operand(lambda number: Cell(built, number, field), inner=part)
+        return Operand(lambda number: Cell(built, number, field), inner=part, name=label * is_named)
 
 
 class Planner:
-    """`rule` plans an expression, and `found` a field of the record that a search chooses."""
-
-    def __init__(
-        self,
-        built: Built,
-        prose: Prose,
-        rule: Rules,
-        found: Callable[[Data, Place], Operand],
-        left_out: Iterable[str] = (),
-    ) -> None:
+    def __init__(self, built: Built, prose: Prose, kinds: Kinds, left_out: Iterable[str]) -> None:
         self.built, self.dataset, self.habits = built, built.dataset, prose.habits
         self.reading, self.reads = prose.habits.simplified.written, prose.reads
-        self.rule, self._found = rule, found
+        self.rule, self._conversion, self._found = kinds
         self.wanted: dict[str, None] = {}
         self._pending: list[str] = []
         built.reasons |= dict.fromkeys(left_out, NOT_TRACED)
@@ -146,7 +146,7 @@ class Planner:
                     # What waits for the variable runs after the filter too.
                     place = place.under(f"{name} IS NULL OR {name} IS NOT NULL")
                 part = self.rule(derivation["value"], place)
-                plan = Plan(name, [part, *self._notes(name, derivation)])
+                plan = Plan(name, [part, *self._last_steps(name, derivation, place)])
                 if not is_variable:
                     plan = plan._replace(value=functools.partial(_value_of, part.operands[0]))
                 self.built.plans[name] |= dict.fromkeys(templates, plan)
@@ -159,15 +159,12 @@ class Planner:
         kinds = (str(index) for index, one in enumerate(every) if one in templates)
         return place.under(f"{KIND} IN ({', '.join(kinds)})")
 
-    def _notes(self, name: str, derivation: Data) -> list[Part]:
-        column, notes = self.dataset.columns.get(name), list[Phrase]()
+    def _last_steps(self, name: str, derivation: Data, place: Place) -> Iterator[Part]:
+        column, output = self.dataset.columns.get(name), self.dataset.output
         if column and "unconvertible" in derivation:
-            instead = value(derivation["unconvertible"])
-            notes.append(sentence(f"What cannot be stored as {AS_TYPE[column.type]} is ", instead))
-        decimals, is_written = self.dataset.output.get("decimals"), self.dataset.output["columns"]
-        if column and column.type == "float" and decimals is not None and name in is_written:
-            notes.append(sentence(f"The file has it with {counted(decimals, 'decimal')}"))
-        return list(map(Part, notes))
+            yield self._conversion(derivation, column.type, place)
+        if column and column.type == "float" and "decimals" in output and name in output["columns"]:
+            yield Part((f"The output file rounds it to {counted(output['decimals'], 'decimal')}.",))
 
     def slots(self, refs: Iterable[Ref], place: Place) -> dict[t.Term, Slot]:
         named = (ref for ref in dict.fromkeys(refs) if ref.name not in (RECORDS, ORDER))
@@ -193,7 +190,10 @@ class Planner:
 
             def around(number: int) -> Reach:
                 group = built.group(number, built.template(number))
-                return Reach(seen=built.blocks(source, group, reads) if len(group) > 1 else ())
+                if len(group) == 1:
+                    return Reach()
+                own = built.blocks(source, [built.index_of(source, position(number))], ())
+                return Reach(own, built.blocks(source, group, reads))
 
             operand.around = around
         return operand
@@ -247,7 +247,9 @@ class Planner:
         derivation, _ = derived_field(lookup.derivations[name])
         given, is_text = place.answer(read(name, "str")), types_of(opened.own[name]) == {"str"}
         part = self.rule(derivation["value"], inner)
-        return place.step(f"{source}.{name}", part, lambda number: shown(given(number), is_text))
+        return place.step(
+            f"{source}.{name}", part, lambda number: shown(given(number), is_text), True
+        )
 
     def want_field(self, source: str, name: str) -> None:
         if source == SELF:

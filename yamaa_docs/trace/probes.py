@@ -174,7 +174,7 @@ class Copy:
             )
             for name, c in dataset.columns.items()
         ]
-        added = [*self._marks(), *self._columns.values()]
+        added = [*self._marks(), *self.sources.without_items([*self._columns.values()], scope)]
         written = [] if self.lifted else dataset.output["columns"]
         written = [*dict.fromkeys([*written, *variables]), *(one["name"] for one in added)]
         output = {} if self.lifted else _without(dataset.output, "report")
@@ -229,10 +229,10 @@ class Copy:
         own = template.derivations
         if self.lifted:
             own = {name: stages.derivation(name, template) for name in self._kept[template]}
-        own = self.sources.without_items(own, scope_in(template))
+        own = self.sources.without_items(own | self._added[template], scope_in(template))
         fields = _without(template.fields, *["filter"] * (template in self.lifted))
         fields |= {"id": template.id, "dataset": template.driver}
-        return fields | {"derivations": own | marks | self._added[template]}
+        return fields | {"derivations": own | marks}
 
     def _derived_in(self, template: Template) -> list[str]:
         """A lifted template derives only what its filter needs, as the rest could fail."""

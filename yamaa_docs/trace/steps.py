@@ -59,8 +59,9 @@ class Operand:
 
     locate: Callable[[int], Cell]
     around: Callable[[int], Reach] | None = None
-    # The plan of a step within the rule.
+    # The plan of a step within the rule, and its name if the spec gives it one.
     inner: "Part | None" = None
+    name: str = ""
     # Whether it only helps to choose records.
     chooses: bool = False
 

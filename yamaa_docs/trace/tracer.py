@@ -13,13 +13,14 @@ from yamaa_docs.spec.load import Loaded
 from yamaa_docs.spec.model import Data, Template
 from yamaa_docs.spec.project import read_project
 from yamaa_docs.spec.shorthand import spec_text
-from yamaa_docs.trace import branching, looking
+from yamaa_docs.trace import branching, fallbacks, looking
 from yamaa_docs.trace.observed import Built, Listing
-from yamaa_docs.trace.planner import Planner
+from yamaa_docs.trace.planner import Kinds, Planner
 from yamaa_docs.trace.probes import AT, PREFIX, Copy
 
 MOST_ATTEMPTS = 12
 _PROBE = re.compile(rf"{PREFIX}(?:FIELD)?\d+")
+_KINDS = Kinds(branching.rule, fallbacks.unconvertible, looking.found)
 
 
 class NoTraceError(Exception):
@@ -52,7 +53,7 @@ def planner_for(
     merges: bool = False,
 ) -> Planner:
     built = Built(Copy(member.prose.dataset, lifted, merges), member.inputs)
-    return Planner(built, member.prose, branching.rule, looking.found, left_out)
+    return Planner(built, member.prose, _KINDS, left_out)
 
 
 def project_fields(project: Path | None, folder: Path) -> Data:

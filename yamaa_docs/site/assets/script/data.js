@@ -129,7 +129,7 @@ function cutForPrint(table) {
       element("th", {}, row.dataset.n ?? "Record"),
       ...indices.map((index) => {
         const cell = element(row.cells[index].tagName, {}, row.cells[index].textContent);
-        cell.classList.toggle("yd-derived", table.querySelectorAll("col")[index].className !== "");
+        cell.classList.toggle("yd-derived", table.querySelectorAll("col")[index + 1].className !== "");
         cell.classList.toggle("yd-long", cell.textContent.length > WIDEST_PRINTED);
         return cell;
       }))))));

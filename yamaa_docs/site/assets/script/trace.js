@@ -65,7 +65,7 @@ function setUpCard(page, data, tables) {
     const [name, file] = data.tables[table];
     const head = [`${name} record`, ...fields].map((title) => element("th", { scope: "col" }, title));
     const count = Math.max(taken.size, ...used.map((block) => block[3]));
-    const caption = [seen.length && `Of ${total} looked at in ${file || name}, ${count || "none"} ${count > 1 ? "are" : "is"} used.`, total > rows.length && `${rows.length} are listed.`];
+    const caption = [seen.length && `Of ${total} looked at in ${file || name}, ${count || "none"} ${count > 1 ? "are" : "is"} taken.`, total > rows.length && `${rows.length} are listed.`];
     return element("div", { className: "yd-scroll", tabIndex: 0 },
       element("table", { className: "yd-table" }, element("caption", {}, caption.filter(Boolean).join(" ")), element("thead", {}, element("tr", {}, ...head)), element("tbody", {}, ...rows)));
   }
