@@ -3,6 +3,7 @@
 import functools
 from collections.abc import Callable
 from dataclasses import dataclass, field, replace
+from pathlib import Path
 from typing import Any, Self
 
 from yamaa_docs.benchmarks.verify import REFUSED
@@ -14,6 +15,7 @@ from yamaa_docs.review.benchmark_review import BenchmarkReview, Spec
 from yamaa_docs.review.signoff import STATUSES, Evidence
 from yamaa_docs.sources.discover import Unit
 from yamaa_docs.spec.load import Loaded, project_problems
+from yamaa_docs.spec.loading import load_all
 from yamaa_docs.spec.settings import settings_problems
 from yamaa_docs.support.faults import Fault, contained
 from yamaa_docs.support.problems import Problem
@@ -96,26 +98,33 @@ class Book:
         specs = [Spec(d.loaded, d.past, d.times) for d in self.documents]
         return BenchmarkReview(self.unit.benchmark, specs)
 
+    def load(self, as_whole: bool = False) -> list[Problem] | None:
+        """Load every member. Gives the project's problems, if checking it was the quickest way."""
+        unit, keys = self.unit, {document.entry: document.content for document in self.documents}
+        project = unit.path if as_whole and unit.is_study else None
+        loaded, keys, of_project = load_all(keys, self.options, f"Reading {unit.name}", project)
+        for document in self.documents:
+            document.loaded, document.content = loaded[document.entry], keys[document.entry]
+        return of_project
+
     def read(self, with_history: bool = False, as_whole: bool = False) -> Self:
         """Do the engine's share of the work, spread over the cores, before anything is drawn."""
-        unit = self.unit
-        check = functools.partial(
-            contained, unit.path, functools.partial(project_problems, unit.path)
-        )
-        jobs: list[Callable[[], Any]] = [
-            check if as_whole and unit.is_study else list,
-            *(functools.partial(_read, document, with_history) for document in self.documents),
-        ]
-        found, *read = run_all(jobs, self.options.jobs, f"Reading {unit.name}")
-        for document, (loaded, versions) in zip(self.documents, read, strict=True):
-            document.loaded = loaded
-            if versions:
+        found = self.load(as_whole)
+        dated = self.accepted if with_history else []
+        jobs: list[Callable[[], Any]] = [functools.partial(_versions, one) for one in dated]
+        is_unchecked = as_whole and self.unit.is_study and found is None
+        jobs[:0] = [functools.partial(check_project, self.unit.path)] * is_unchecked
+        done = run_all(jobs, self.options.jobs, f"Reading {self.unit.name}")
+        found = done.pop(0) if is_unchecked else found
+        for document, versions in zip(dated, done, strict=True):
+            if isinstance(versions, Fault):
+                document.stop(versions)
+            else:
                 document.versions = versions
         # The project's findings would only repeat a refused member's.
-        if len(self.accepted) == len(self.documents):
-            self.of_whole = [found] if isinstance(found, Fault) else found
-        if as_whole and unit.is_study:
-            self.of_whole = [*self.of_whole, *settings_problems(unit.path)]
+        self.of_whole = (found or []) * (len(self.accepted) == len(self.documents))
+        if as_whole and self.unit.is_study:
+            self.of_whole += settings_problems(self.unit.path)
         return self
 
     def settle(self) -> Self:
@@ -143,12 +152,10 @@ class Book:
         return work(self)
 
 
-def _read(document: Document, with_history: bool) -> tuple[Loaded, list[Version]]:
-    if not (with_history and document.is_accepted):
-        return document.loaded, []
-    done = contained(document.entry.path, lambda: document.versions)
-    return (
-        (document.loaded.stopped_by(done), [])
-        if isinstance(done, Fault)
-        else (document.loaded, done)
-    )
+def check_project(path: Path) -> list[Problem]:
+    found = contained(path, lambda: project_problems(path))
+    return [found] if isinstance(found, Fault) else found
+
+
+def _versions(document: Document) -> list[Version] | Fault:
+    return contained(document.entry.path, lambda: document.versions)

@@ -15,12 +15,12 @@ from yamaa_docs.review.records import APPROVE, FIRST_FORMAT
 from yamaa_docs.review.signoff import Archive, Evidence
 from yamaa_docs.review.upstream import feeders
 from yamaa_docs.sources.discover import Unit, discover, repository_of
-from yamaa_docs.spec.load import Entry, Loaded, content_key, load_contained
+from yamaa_docs.spec.load import Entry, content_key
+from yamaa_docs.spec.loading import load_all
 from yamaa_docs.spec.paths import Whereabouts
 from yamaa_docs.spec.project import read_project
 from yamaa_docs.spec.references import producers_of
 from yamaa_docs.support.problems import Problem
-from yamaa_docs.support.workers import run_all
 
 
 def gather(options: Options, to_sign: bool = False) -> tuple[list[Book], list[Problem]]:
@@ -34,7 +34,7 @@ def gather(options: Options, to_sign: bool = False) -> tuple[list[Book], list[Pr
     decided = [entry for entry, others in kin.items() if others]
     needed = list(dict.fromkeys(other for entry in decided for other in (entry, *kin[entry])))
     keys = {entry: content_key(entry) for entry in dict.fromkeys([*own, *needed])}
-    loaded = load_all({entry: keys[entry] for entry in needed}, options, "Reading inputs")
+    loaded = load_all({entry: keys[entry] for entry in needed}, options, "Reading inputs").loaded
     # Studies may share a spec, so each is linked by itself.
     linked = functools.cache(lambda group: feeders([loaded[entry] for entry in group]))
     fed_by = {e: linked(kin[e] if e in kin[e] else (e, *kin[e]))[e] for e in decided}
@@ -108,11 +108,3 @@ def _kin(entry: Entry, unit: Unit) -> tuple[Entry, ...]:
     listed = read_project(entry.project).members if entry.project else {}
     paths = {*listed, *producers_of(entry.path)} - {entry.path}
     return tuple(replace(entry, path=path) for path in sorted(paths))
-
-
-def load_all(keys: dict[Entry, str], options: Options, label: str) -> dict[Entry, Loaded]:
-    """The cache is asked first, which spares a rebuild the start of any worker."""
-    stored = {entry: options.store.get(key, Loaded) for entry, key in keys.items()}
-    missed = [entry for entry in keys if not stored[entry]]
-    jobs = [functools.partial(load_contained, e, options.store, keys[e]) for e in missed]
-    return stored | dict(zip(missed, run_all(jobs, options.jobs, label), strict=True))

@@ -1,5 +1,6 @@
 """Versions: the revisions at which a spec's meaning changed."""
 
+import functools
 import os
 import posixpath
 from collections.abc import Callable
@@ -13,10 +14,11 @@ from yamaa_docs.history.past import Past, Place, Revision
 from yamaa_docs.history.snapshot import write_revision
 from yamaa_docs.spec import engine
 from yamaa_docs.spec.definition import Definition, digest_of
+from yamaa_docs.spec.footing import footing
 from yamaa_docs.spec.load import Defined, Entry, Loaded, define, refusals_of
 from yamaa_docs.spec.model import Dataset
 from yamaa_docs.spec.paths import Whereabouts
-from yamaa_docs.spec.references import as_written, dependencies, from_disk
+from yamaa_docs.spec.references import Reader, as_written, dependencies, from_disk
 from yamaa_docs.spec.sameness import is_same
 from yamaa_docs.support.cache import Cache, key_of
 from yamaa_docs.support.machine import scratch_folder
@@ -117,12 +119,7 @@ class _Reader:
 
     def own(self, revision: Revision) -> dict[str, str]:
         """The blobs of a revision, without those that only its producers use."""
-        root, blobs = self.past.root or Path(), dict(revision.blobs)
-
-        def read(path: Path) -> bytes | None:
-            blob = blobs.get(relative(path, root))
-            return self.past.content(blob) if blob else None
-
+        root, blobs, read = self.past.root or Path(), dict(revision.blobs), self.reader(revision)
         project = root / revision.project if revision.project else None
         found = dependencies(root / revision.entry, project, read, producers=False)
         return {name: blobs[name] for path in found if (name := relative(path, root)) in blobs}
@@ -132,8 +129,45 @@ class _Reader:
         return {path: blob for path, blob in revision.blobs if path not in own}
 
     def read_whole(self, revision: Revision) -> Form | str:
-        if self.working_copy and revision is self.past.revisions[-1] and self.is_current(revision):
-            return self.working_copy._replace(commit=revision.commit)
+        """Most commits to a producer leave a spec as it was, and need not be put to the engine."""
+        if len(revision.blobs) == 1 and revision is not self.past.revisions[-1]:
+            return self.resolved(revision)
+        stands_on = self.footing(revision.entry, revision.project, self.reader(revision))
+        read = self.known.get(stands_on) or self.resolved(revision)
+        if not isinstance(read, Form):
+            return read
+        self.known[stands_on] = read
+        return read._replace(commit=revision.commit)
+
+    @functools.cached_property
+    def known(self) -> dict[object, Form]:
+        root, entry = self.past.root, self.now.entry
+        if not (self.working_copy and root):
+            return {}
+        project = relative(entry.project, root) if entry.project else None
+        return {self.footing(relative(entry.path, root), project, from_disk): self.working_copy}
+
+    def footing(self, entry: str, project: str | None, read: Reader) -> object:
+        root = self.past.root or Path()
+
+        def inside(path: Path) -> bytes | None:
+            content = read(path) if path.is_relative_to(root) else None
+            # A clone on Windows has other line ends.
+            return content and content.replace(b"\r\n", b"\n")
+
+        files = footing(root / entry, root / project if project else None, inside)
+        return entry, frozenset(files.items())
+
+    def reader(self, revision: Revision) -> Reader:
+        root, blobs = self.past.root or Path(), dict(revision.blobs)
+
+        def read(path: Path) -> bytes | None:
+            blob = blobs.get(relative(path, root))
+            return self.past.content(blob) if blob else None
+
+        return read
+
+    def resolved(self, revision: Revision) -> Form | str:
         model = self.now.entry.default_model
         key = (revision.entry, revision.project, revision.blobs, model)
         with ExitStack() as stack:
@@ -159,15 +193,6 @@ class _Reader:
         base = posixpath.dirname(revision.project or revision.entry) or "."
         where = Whereabouts(revision.entry, base)
         return Form(revision.commit, Dataset(defined.definition), where, *defined[1:])
-
-    def is_current(self, revision: Revision) -> bool:
-        root, blobs, entry = self.past.root, dict(revision.blobs), self.now.entry
-        if root is None or root / revision.entry != entry.path:
-            return False
-        needed = dependencies(entry.path, entry.project, from_disk)
-        inside = {relative(p, root): c for p, c in needed.items() if p.is_relative_to(root)}
-        present = {path: content for path, content in inside.items() if content is not None}
-        return present == {path: self.past.content(blob) for path, blob in blobs.items()}
 
 
 def _but_for_labels(definition: Definition) -> str:

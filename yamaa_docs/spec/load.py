@@ -130,7 +130,10 @@ def load_unchecked(entry: Entry) -> Loaded | None:
 
 def project_problems(path: Path) -> list[Problem]:
     """What only the whole project shows, such as two specs that write the same file."""
-    issues = engine.check_project(path)
+    return problems_among(engine.check_project(path))
+
+
+def problems_among(issues: list[engine.Issue]) -> list[Problem]:
     return [problem_of(issue) for issue in issues if issue.condition != TYPES_NEED_DATA]
 
 

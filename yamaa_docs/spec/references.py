@@ -37,8 +37,9 @@ def from_disk(path: Path) -> bytes | None:
         return None
 
 
+@functools.lru_cache(maxsize=512)
 def top_level(content: bytes) -> dict[str, Any]:
-    """A file's root fields, or none if it is not a YAML mapping."""
+    """A file's root fields, which are shared; or none if it is not a YAML mapping."""
     try:
         return mapping_in(parse_yaml(content, Path()))
     except InputError:

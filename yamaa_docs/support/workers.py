@@ -10,7 +10,7 @@ from collections.abc import Callable, Iterable, Iterator, Sequence
 
 from yamaa_docs.support.machine import MachineError
 
-# Below this many jobs, starting processes costs more than it saves.
+# Below this many jobs, starting processes costs more than it saves, unless they can be forked.
 FEWEST_PARALLEL_JOBS = 6
 MOST_DEFAULT_WORKERS = 8
 # Windows can wait for no more.
@@ -28,14 +28,14 @@ class WorkerError(MachineError):
 def run_all[T](jobs: Sequence[Callable[[], T]], workers: int, label: str) -> list[T]:
     """Each job's result, in order. Both must be picklable. 0 workers means one for each core."""
     count = min(workers or min(_cores(), MOST_DEFAULT_WORKERS), len(jobs), MOST_WORKERS)
-    if count < 2 or _is_worker or (not workers and len(jobs) < FEWEST_PARALLEL_JOBS):
+    # Forking saves each worker its imports, but is only safe with no other thread.
+    can_fork = sys.platform == "linux" and len(os.listdir("/proc/self/task")) == 1
+    if count < 2 or _is_worker or not (workers or can_fork or len(jobs) >= FEWEST_PARALLEL_JOBS):
         return list(_with_progress(map(_call, jobs), len(jobs), label))
 
     import multiprocessing
     from concurrent.futures.process import BrokenProcessPool, ProcessPoolExecutor
 
-    # Forking saves each worker its imports, but is only safe with no other thread.
-    can_fork = sys.platform == "linux" and len(os.listdir("/proc/self/task")) == 1
     context = multiprocessing.get_context("fork" if can_fork else "spawn")
     pool = ProcessPoolExecutor(count, context, initializer=_prepare_worker)
     try:
