@@ -1,6 +1,9 @@
 """Print the figures of docs/performance.md: uv run python -m tests.timing.measure [PART...]
 
 Every time is of a whole command in a new process. Compare figures only within one run.
+
+FURTHER_BENCHMARKS and FURTHER_STUDIES may name folders to time besides our examples. BASELINE may
+name a script to compare with, which is called as `SCRIPT REPOSITORY OUT [--empty]`.
 """
 
 import compileall
@@ -17,36 +20,9 @@ from pathlib import Path
 
 from tests.helpers import BENCHMARKS, ROOT, commit
 from tests.timing import repositories
-from tests.timing.repositories import relabel
-
-MKDOCS, OURS = ("-m", "mkdocs", "build", "-q"), ("-m", "yamaa_docs")
-ENVIRONMENT = os.environ | {"NO_MKDOCS_2_WARNING": "1"}
-
-
-def timed(folder, *words):
-    """Seconds, and the most memory in MiB that any one process held."""
-    start = time.perf_counter()
-    process = subprocess.Popen(
-        [sys.executable, *map(str, words)],
-        cwd=folder,
-        env=ENVIRONMENT,
-        stdout=subprocess.DEVNULL,
-        stderr=subprocess.DEVNULL,
-    )
-    _, status, usage = os.wait4(process.pid, 0)
-    assert status == 0, f"{words} failed in {folder}"
-    return time.perf_counter() - start, usage.ru_maxrss / 1024
-
-
-def cold(folder, *words):
-    shutil.rmtree(folder / ".cache", ignore_errors=True)
-    return timed(folder, *words)
-
-
-def median_pair(first, second, rounds=5):
-    """Taken in turns, so that a change in the machine's speed affects both."""
-    pairs = [(first(n)[0], second(n)[0]) for n in range(rounds)]
-    return [statistics.median(times) for times in zip(*pairs, strict=True)]
+from tests.timing.clock import ENVIRONMENT, MKDOCS, OURS, cold, median_pair, timed
+from tests.timing.delivering import delivering, selecting
+from tests.timing.repositories import edit_rule, relabel
 
 
 def megabytes(folder):
@@ -54,14 +30,17 @@ def megabytes(folder):
 
 
 def builds(scratch):
-    root, empty = (
-        repositories.benchmarks(scratch / "full", 400),
-        repositories.empty_pages(scratch / "empty", 400),
-    )
-    spec = next(root.glob("specs/*/spec.yaml"))
+    originals = Path(os.environ.get("FURTHER_BENCHMARKS", BENCHMARKS))
+    root = repositories.benchmarks(scratch / "full", 400, originals)
+    spec, empty = next(root.glob("benchmarks/*/spec.yaml")), MKDOCS
+    blank = repositories.empty_pages(scratch / "empty", 400)
+    if baseline := os.environ.get("BASELINE"):
+        script = Path(baseline).resolve()
+        empty = script, root, scratch / "none", "--empty"
+        print(f"The baseline: {timed(blank, script, root, scratch / 'baseline')[0]:.1f} s")
     for name, words in (
         ("mkdocs build", MKDOCS),
-        ("yamaa-docs build", (*OURS, "build", "specs", "--out", "out")),
+        ("yamaa-docs build", (*OURS, "build", "benchmarks", "--out", "out")),
     ):
         seconds, _ = cold(root, *words)
 
@@ -69,10 +48,45 @@ def builds(scratch):
             relabel(spec, f"{name} {number}")
             return timed(root, *words)
 
-        floor, warm = median_pair(lambda _: timed(empty, *MKDOCS), rebuild)
+        floor, warm = median_pair(lambda _: timed(blank, *empty), rebuild)
         print(
             f"{name}, 400 benchmarks: cold {seconds:.1f} s; after one edit {warm:.2f} s, {warm / floor:.2f} times the empty build's {floor:.2f} s"
         )
+
+
+def studies(scratch):
+    roots = [repositories.study(scratch / f"demo-{count}", count) for count in (8, 40)]
+    cases = [(root.name, root, root / "specs/study/project.yaml") for root in roots]
+    further = Path(os.environ.get("FURTHER_STUDIES", scratch / "none"))
+    for project in (path.relative_to(further) for path in sorted(further.rglob("project.yaml"))):
+        root = scratch / project.parts[0]
+        repositories.writable(further, root / "specs")
+        cases.append(
+            (
+                root.name,
+                repositories.as_site(root, f"specs/{project.as_posix()}"),
+                root / "specs" / project,
+            )
+        )
+    blank = repositories.empty_pages(scratch / "empty", 8)
+    print(f"MkDocs alone: {statistics.median(timed(blank, *MKDOCS)[0] for _ in range(3)):.2f} s")
+    for case in cases:
+        _study(*case)
+
+
+def _study(name, root, project):
+    def check(_):
+        return timed(root, "-c", f"import yamaa; yamaa.project({str(project)!r}).check()")
+
+    def rebuild(number):
+        edit_rule(next(project.parent.rglob("adsl.yaml")), number)
+        return timed(root, *MKDOCS)
+
+    floor, first = median_pair(check, lambda _: cold(root, *MKDOCS), 3)
+    again, later = median_pair(check, rebuild, 3)
+    print(
+        f"{name}: checked in {floor:.2f} s; cold {first:.2f} s, {first / floor:.1f} times; after an edit to ADSL {later:.2f} s, {later / again:.1f} times"
+    )
 
 
 def scale(scratch):
@@ -89,8 +103,9 @@ def scale(scratch):
 
 
 def serve(scratch):
-    root = repositories.study(scratch, 40)
-    print(f"A study of 40 datasets, cold: {cold(root, *MKDOCS)[0]:.1f} s")
+    root = repositories.study(scratch / "study", 40)
+    for spec in (root / f"specs/study/adam/{name}.yaml" for name in ("adx3", "adsl")):
+        spec.write_text(f"{spec.read_text()}# Mark\n")
     with socket.create_server(("127.0.0.1", 0)) as probe:
         address = f"127.0.0.1:{probe.getsockname()[1]}"
     opener = urllib.request.build_opener(urllib.request.ProxyHandler({}))
@@ -113,13 +128,19 @@ def serve(scratch):
     )
     try:
         wait_for("adsl", "ADSL")
-        for name, role in (("adx3", "that nothing uses"), ("adsl", "that 34 others use")):
-            waits = []
+        times = []
+        for name in ("adx3", "adsl"):
+            spec, waits = root / f"specs/study/adam/{name}.yaml", []
             for number in range(5):
                 time.sleep(1.1)
-                relabel(root / f"specs/study/adam/{name}.yaml", f"edit {number}")
-                waits.append(wait_for(name, f"Label edit {number}"))
-            print(f"mkdocs serve, editing a dataset {role}: {statistics.median(waits):.2f} s")
+                edit_rule(shutil.copyfile(spec, scratch / "draft"), number)
+                text = (scratch / "draft").read_text().replace("# Mark", f"# Mark {number}")
+                spec.write_text(text)
+                waits.append(wait_for(name, f"# Mark {number}"))
+            times.append(statistics.median(waits))
+        print(
+            f"mkdocs serve, 40 datasets: a leaf's rule {times[0]:.2f} s, ADSL's {times[1]:.2f} s, {times[1] / times[0]:.2f} times"
+        )
     finally:
         server.terminate()
 
@@ -157,9 +178,7 @@ def commands(scratch):
         repositories.study(scratch / "large", 40),
     )
     for root in (small, large):
-        relabel(
-            next(root.glob("specs/*/spec.yaml"), root / "specs/study/adam/adsl.yaml"), "changed"
-        )
+        relabel(next(root.glob("*/*/spec.yaml"), root / "specs/study/adam/adsl.yaml"), "changed")
         commit(root, "Relabel")
     for name in (
         "export --format json",
@@ -171,7 +190,7 @@ def commands(scratch):
         "sign --reviewer Example --decision approve",
     ):
         first, *rest = name.split()
-        times = [cold(root, *OURS, first, "specs", *rest)[0] for root in (small, large)]
+        times = [cold(root, *OURS, first, ".", *rest)[0] for root in (small, large)]
         print(f"{name}: {times[0]:.2f} s for one benchmark, {times[1]:.2f} s for 40 datasets")
     books = [
         next(path for path in root.glob("export/*.xlsx") if "p21" not in path.name)
@@ -207,7 +226,20 @@ def explaining(scratch):
 if __name__ == "__main__":
     # As installing does, and as has been done for the libraries that we are compared with.
     compileall.compile_dir(ROOT / "yamaa_docs", quiet=1)
-    parts = {part.__name__: part for part in (builds, scale, serve, growth, commands, explaining)}
+    parts = {
+        part.__name__: part
+        for part in (
+            builds,
+            studies,
+            scale,
+            serve,
+            growth,
+            commands,
+            explaining,
+            delivering,
+            selecting,
+        )
+    }
     for name in sys.argv[1:] or parts:
         with tempfile.TemporaryDirectory() as folder:
             parts[name](Path(folder).resolve())

@@ -6,14 +6,14 @@ import re
 
 from tests.helpers import BENCHMARKS, ROOT, SPEC, STUDY, commit, copy, make_benchmark, write
 
-CONFIG = "site_name: Timing\ntheme: {name: material, font: false}\nplugins: [search, {yamaa-docs: {sources: [specs]}}]\n"
+CONFIG = "site_name: Timing\ntheme: {name: material, font: false}\nplugins: [search, {yamaa-docs: {sources: [%s]}}]\n"
 EMPTY_CONFIG = (
     "site_name: Empty\ntheme: {name: material, font: false, features: [navigation.prune]}\n"
 )
 
 
-def as_site(root):
-    write(root / "mkdocs.yml", CONFIG)
+def as_site(root, sources="specs"):
+    write(root / "mkdocs.yml", CONFIG % sources)
     write(root / "docs/index.md", "# Timing\n")
     write(root / ".gitignore", "site/\nout/\nexport/\n")
     commit(root, "Add the site")
@@ -26,24 +26,42 @@ def relabel(spec, mark):
     )
 
 
-def benchmarks(root, count):
-    """Copies of our single-spec examples, each different and each with three versions."""
+def edit_rule(spec, mark):
+    """Another number in a rule, which changes no variable's name, type or label."""
+    text = spec.read_text()
+    pattern = r"(?m)^( +(?:- )?(?:when|condition|flag|breaks|filter): [^#\n]*?[\[<>=] ?)\d+\b"
+    changed = re.sub(pattern, rf"\g<1>{mark + 2}", text, count=1)
+    assert changed != text, spec
+    spec.write_text(changed)
+
+
+def benchmarks(root, count, originals=BENCHMARKS):
+    """Copies of the single-spec benchmarks that can run, each different and with three versions."""
     sources = [
-        f
-        for f in sorted(BENCHMARKS.iterdir())
-        if (f / "spec.yaml").exists() and not f.name.startswith("negative")
+        spec.parent
+        for spec in sorted(originals.glob("*/spec.yaml"))
+        if any(spec.parent.glob("expected/*.csv")) and (spec.parent / "input").exists()
+        if not (spec.parent / "project.yaml").exists()
     ]
     specs = [
-        copy(source, root / f"specs/{source.name}-{n:04}") / "spec.yaml"
+        writable(source, root / f"benchmarks/{source.name}-{n:04}") / "spec.yaml"
         for n, source in zip(range(count), itertools.cycle(sources))
     ]
+    for readme in (spec.with_name("README.md") for spec in specs):
+        readme.touch()
     for version in range(3):
         for batch in itertools.batched(enumerate(specs), max(10, count // 40)):
             for number, spec in batch:
                 relabel(spec, f"{number}.{version}")
             if version or batch[-1][1] is specs[-1]:
                 commit(root, f"Relabel {batch[0][0]}")
-    return as_site(root)
+    return as_site(root, "benchmarks")
+
+
+def writable(source, target):
+    for path in (path for path in source.rglob("*") if path.is_file()):
+        write(target / path.relative_to(source), path.read_bytes())
+    return target
 
 
 def empty_pages(root, count):

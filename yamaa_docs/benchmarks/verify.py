@@ -161,7 +161,7 @@ def _run(benchmark: Benchmark, scratch: Scratch, expected: Data) -> Verification
                 detail = f"No file can be written at {written.name}. Choose another output path."
                 return _mismatch(member.entry.path, detail)
         try:
-            scratch.outputs.append(engine.run_and_save(entry.path, entry.project))
+            scratch.outputs.append(engine.run(entry.path, entry.project, save=True))
         except engine.RefusalError as refusal:
             at, origin = str(copy), str(benchmark.folder)
             issues = [i._replace(file=i.file.replace(at, origin)) for i in refusal.issues]

@@ -1,9 +1,7 @@
 """What every command shares: its options, its paths, and how it ends."""
 
-import atexit
 import dataclasses
 import functools
-import gc
 import glob
 import os
 import sys
@@ -123,8 +121,6 @@ def main() -> None:
     A PATH is a folder, a project file or a spec file.
     """
     click.get_current_context().with_resource(collecting_rarely())
-    # Spares the exit a last collection of everything that was imported.
-    atexit.register(gc.freeze)
     for stream in (sys.stdout, sys.stderr):
         if hasattr(stream, "reconfigure"):
             stream.reconfigure(encoding="utf-8", errors="backslashreplace")

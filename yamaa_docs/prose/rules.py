@@ -1,7 +1,6 @@
 """A variable's rule as a value."""
 
-from collections.abc import Iterator
-from typing import Any, NamedTuple
+from typing import NamedTuple
 
 from yamaa_docs.prose.conventions import Convention
 from yamaa_docs.prose.phrase import Phrase, say
@@ -11,17 +10,12 @@ from yamaa_docs.simplify import terms as t
 from yamaa_docs.simplify.simplified import Simplified
 from yamaa_docs.simplify.terms import Term
 from yamaa_docs.spec.analysis.scopes import Stage
-from yamaa_docs.spec.model import Dataset, Operation, expression
 
 
 class Rule(NamedTuple):
-    """`branches` are the addresses of its branches in the spec, as the engine writes them."""
-
     words: Phrase
     conventions: frozenset[Convention]
     faults: tuple[str, ...]
-    stops: tuple[Stop, ...]
-    branches: tuple[str, ...]
 
 
 def rule_words(term: Term, w: Wording) -> Phrase:
@@ -45,26 +39,3 @@ def stops_of(name: str, simplified: Simplified) -> tuple[Stop, ...]:
     return tuple(
         stop for stop in found if stop.is_early or stop._replace(is_early=True) not in found
     )
-
-
-def branches_of(name: str, dataset: Dataset) -> tuple[str, ...]:
-    written = {f"columns.{name}.derivation": dataset.columns[name].derivation}
-    written |= {
-        f"rows.{one.id}.derivations.{name}": one.derivations.get(name) for one in dataset.templates
-    }
-    return tuple(
-        branch
-        for address, given in written.items()
-        if given
-        for branch in _branches(given["value"], address)
-    )
-
-
-def _branches(written: Any, address: str) -> Iterator[str]:
-    node = expression(written)
-    if not (isinstance(node, Operation) and node.name == "case"):
-        yield address
-        return
-    for index, item in enumerate(node.fields["items"]):
-        part = "then" if "then" in item else "otherwise"
-        yield from _branches(item.get(part), f"{address}.case[{index}].{part}")

@@ -13,7 +13,7 @@ from yamaa_docs.prose.habits import Habits
 from yamaa_docs.prose.lookups import LookupWords, lookup_words
 from yamaa_docs.prose.operations import word
 from yamaa_docs.prose.phrase import Name, Phrase, joined, say
-from yamaa_docs.prose.rules import Rule, branches_of, rule_words, stops_of
+from yamaa_docs.prose.rules import Rule, rule_words, stops_of
 from yamaa_docs.prose.stops import Stop, stops_in
 from yamaa_docs.prose.structure import TemplateWords
 from yamaa_docs.prose.wording import Wording
@@ -65,12 +65,10 @@ class Prose:
         self, name: str, among: tuple[Template, ...] | None = None, whole: bool = False
     ) -> Rule:
         """On the records of some templates, or of all. A `whole` rule spells out long recodes."""
-        reading = self.habits.simplified
         is_working = name in self.dataset.working_columns
         w = Wording(self.habits, word, name, tables_in_place=whole, is_appendix=is_working)
         words = rule_words(self.term(name, among), w)
-        stops, branches = stops_of(name, reading), branches_of(name, self.dataset)
-        return Rule(words, frozenset(w.conventions), tuple(w.faults), stops, branches)
+        return Rule(words, frozenset(w.conventions), tuple(w.faults))
 
     def brief(self, name: str, template: Template) -> Phrase | None:
         """A template's value for an output variable, if it is a constant or a plain copy."""

@@ -88,20 +88,21 @@ def check_project(path: Path) -> list[Issue]:
     return _findings(yamaa.project(path), path)
 
 
-def run_and_save(path: Path, project: Path | None) -> Output:
-    """Build a dataset in a scratch folder, and write it."""
+def run(path: Path, project: Path | None, save: bool = False) -> Output:
+    """Build a dataset. Only one in a scratch folder may be saved."""
     try:
-        run = _handle(path, project).run()
-        if run.status != "succeeded":
-            raise RefusalError(_issues(run.issues, path))
-        run.save()
+        done = _handle(path, project).run()
+        if done.status != "succeeded":
+            raise RefusalError(_issues(done.issues, path))
+        if save:
+            done.save()
     except yamaa.Error as error:
         issues = _issues(error.issues, path)
         if any(issue.context.get("code") == "publication_failed" for issue in issues):
             cause = "a benchmark's output cannot be written; the disk may be full"
             raise scratch_failure(cause) from error
         raise RefusalError(issues) from error
-    return Output(run.output)
+    return Output(done.output)
 
 
 def run_project(path: Path) -> dict[str, Output]:

@@ -51,12 +51,17 @@ def run_all[T](jobs: Sequence[Callable[[], T]], workers: int, label: str) -> lis
 
 @contextlib.contextmanager
 def collecting_rarely() -> Iterator[None]:
-    """A build makes many small objects and few cycles, so frequent collection only costs time."""
+    """A build makes many small objects and few cycles, so frequent collection only costs time.
+
+    What it leaves is kept out of later collections, and of the exit's, until the next build.
+    """
     usual = gc.get_threshold()
+    gc.unfreeze()
     gc.set_threshold(_RARELY)
     try:
         yield
     finally:
+        gc.freeze()
         gc.set_threshold(*usual)
 
 

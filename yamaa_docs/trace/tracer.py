@@ -149,6 +149,9 @@ class Tracer:
             output = spec["output"] | {"path": f"{name}{member.path.suffix}"}
             text = spec_text(spec | {"domain": name, "input": inputs, "output": output})
             (self.folder / f"{name}.yaml").write_text(text, "ascii")
+        if len(members) == 1 and not self.members[0].prose.dataset.functions:
+            # A project takes twice as long to start.
+            return {name: engine.run(self.folder / f"{name}.yaml", None) for name in specs}
         given = project_fields(self.project and self.moved(self.project), self.folder)
         fields = {n: given[n] for n in ("yamaa", "type", "functions", "environments") if n in given}
         path = self.folder / f"{PREFIX}.yaml"
