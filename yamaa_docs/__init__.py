@@ -1,3 +1,3 @@
 """Plain-language review pages and Excel mapping specs for yamaa specifications."""
 
-__version__ = "0.1.0"
+__version__ = "0.2.0"
