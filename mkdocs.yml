@@ -23,6 +23,8 @@ markdown_extensions:
 validation:
   anchors: warn
 
+hooks: [hooks/phrasebook.py]
+
 plugins:
   - search
   - yamaa-docs:
@@ -40,10 +42,11 @@ nav:
       - templates.md
       - history.md
       - workbooks.md
-      - phrasebook.md
       - options.md
       - publishing.md
       - limits.md
       - performance.md
       - architecture.md
+  - Phrasebook:
+      - phrasebook.md
   - Examples: specs/index.md
