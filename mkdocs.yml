@@ -4,7 +4,7 @@ site_description: Plain-language review pages and Excel mapping specs for yamaa 
 theme:
   name: material
   font: false
-  features: [navigation.tabs, content.code.copy]
+  features: [navigation.tabs, navigation.sections, content.code.copy]
   palette:
     - media: "(prefers-color-scheme: light)"
       scheme: default
@@ -34,19 +34,25 @@ plugins:
 nav:
   - Manual:
       - index.md
-      - benchmarks.md
-      - studies.md
-      - reviewing.md
-      - traces.md
-      - points.md
-      - templates.md
-      - history.md
-      - workbooks.md
-      - options.md
-      - publishing.md
-      - limits.md
-      - performance.md
-      - architecture.md
+      - For the reviewer:
+          - reviewing.md
+          - workbooks.md
+          - points.md
+          - traces.md
+      - For the study lead:
+          - delivery.md
+          - studies.md
+          - templates.md
+          - recording.md
+          - history.md
+          - benchmarks.md
+      - For the maintainer:
+          - options.md
+          - publishing.md
+          - limits.md
+          - formats.md
+          - performance.md
+          - architecture.md
   - Phrasebook:
-      - phrasebook.md
+      - phrasebook.md  # The hook adds a page for each topic.
   - Examples: specs/index.md
