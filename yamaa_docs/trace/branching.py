@@ -7,7 +7,7 @@ from yamaa_docs.prose.habits import LONGEST_RECODE_IN_PLACE
 from yamaa_docs.prose.phrase import Phrase, Words, plain, say, value
 from yamaa_docs.spec.model import WINDOWS, Data, Operation, expression
 from yamaa_docs.spec.parser import Ref, Scalar, reference
-from yamaa_docs.trace import looking
+from yamaa_docs.trace import choosing, covering, neighbours
 from yamaa_docs.trace.fallbacks import with_handlers
 from yamaa_docs.trace.planner import Place, operands_of, spelled
 from yamaa_docs.trace.slotting import test_words, value_words
@@ -19,7 +19,7 @@ def rule(written: Any, place: Place) -> Part:
     if isinstance(node, Ref):
         return _source({"variable": spelled(node)}, place)
     if isinstance(node, Operation) and node.name in WINDOWS:
-        return looking.window(node, place)
+        return neighbours.window(node, place)
     if isinstance(node, Operation) and node.name in _PLANS:
         return _PLANS[node.name](node.fields, place)
     part = _formula(written, place)
@@ -37,8 +37,8 @@ def _formula(written: Any, place: Place) -> Part:
 
 
 def _source(fields: Data, place: Place) -> Part:
-    if looking.is_search(fields, place):
-        return looking.search(fields, place).part
+    if choosing.is_search(fields, place):
+        return choosing.search(fields, place).part
     if len(fields) > 1:
         return _formula({"source": fields}, place)
     slot = _slot(fields, place)
@@ -50,9 +50,9 @@ def _slot(fields: Data, place: Place) -> Slot:
     name, planner = fields["variable"], place.planner
     if len(fields) == 1:
         return Slot(name, operand=planner.operand(reference(name), place))
-    if looking.is_search(fields, place):
-        return Slot(name, operand=looking.found(fields, place))
-    shown = looking.value_of({"source": fields}, place)
+    if choosing.is_search(fields, place):
+        return Slot(name, operand=choosing.found(fields, place))
+    shown = choosing.value_of({"source": fields}, place)
     return Slot(name, operand=place.step(name, _source(fields, place), shown))
 
 
@@ -159,12 +159,12 @@ def _first_available(fields: Data, place: Place) -> Part:
 
 
 _PLANS: dict[str, Callable[[Data, Place], Part]] = {
-    "aggregate": looking.summary,
+    "aggregate": covering.summary,
     "case": _case,
     "cut": _cut,
     "first_available": _first_available,
     "flag": _flag,
     "mapping": _mapping,
-    "odm": looking.item,
+    "odm": covering.item,
     "source": _source,
 }

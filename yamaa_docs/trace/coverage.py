@@ -1,6 +1,7 @@
 """The cases of a dataset's rules, each with the first record that takes it."""
 
 from collections.abc import Iterable, Iterator
+from itertools import takewhile
 from typing import NamedTuple
 
 from yamaa_docs.prose.phrase import Name, Phrase, joined, say
@@ -35,46 +36,48 @@ def cases_of(built: Built) -> list[Case]:
         template: [index + 1 for index in built.rows.having([KIND], [kind])]
         for kind, template in enumerate(built.copy.templates or [None])
     }
-    keys = [key for key in dataset.keys if len(set(built.rows.column(key))) > 1] or dataset.keys
-
-    def read(number: int, names: list[str]) -> tuple[tuple[str, str], ...]:
-        return tuple((name, built.value(number, name)) for name in dict.fromkeys(names))
-
     for kind in dataset.templates:
         subject = Subject(Kind.TEMPLATE, kind.id)
         case = Case(str(subject), subject, [], say("A record of ", Name(kind.id, subject)))
-        for first in numbers[kind][:1]:
-            case = case._replace(number=first, keys=read(first, keys))
-        found[case.key] = case
+        found[case.key] = _on_record(case, numbers[kind][0], built) if numbers[kind] else case
     for name in (*dataset.output["columns"], *dataset.working_columns):
         subject = Subject(Kind.VARIABLE, name)
         behind = reads_of(dataset).outputs_behind([subject])
         variables = [one for one in behind if one in dataset.columns]
         for template, plan in built.plans[name].items():
             opening, rule = _rule_in(name, template, built)
-            placed = (at for part in plan.parts for at in _arms(part, (name, rule), opening))
-            arms = {at.arm: at for at in placed}
-            for at in arms.values():
+            placed = [at for part in plan.parts for at in _arms(part, (name, rule), opening)]
+            for at in placed:
                 found.setdefault(at.key, Case(at.key, subject, variables, at.words))
-            wanted = {arm: at for arm, at in arms.items() if found[at.key].number is None}
-            for number in numbers[template]:
-                if not wanted:
-                    break
-                taken = (arm for part in plan.parts for arm in _taken(part, number))
-                for at in [wanted.pop(arm) for arm in taken if arm in wanted]:
-                    if found[at.key].number is None:
-                        values = _values(
-                            step_of(
-                                [at.step, *plan.parts[: at.step in plan.parts]], number
-                            ).operands.values()
-                        )
-                        own = _values([at.field.locate(number)]) if at.field else ()
-                        results = own + read(number, [name, *variables])
-                        case = Case(at.key, subject, variables, at.words, number)
-                        found[at.key] = case._replace(
-                            keys=read(number, keys), values=values, results=results
-                        )
+            wanted = {at.arm: at for at in placed if found[at.key].number is None}
+            for at, number in _first_taking(wanted, plan.parts, numbers[template]):
+                if found[at.key].number is None:
+                    case = _on_record(Case(at.key, subject, variables, at.words), number, built)
+                    found[at.key] = _with_values(case, at, plan.parts, number, built)
     return list(found.values())
+
+
+def _first_taking(
+    wanted: "dict[Arm, _Placed]", parts: list[Part], numbers: list[int]
+) -> "Iterator[tuple[_Placed, int]]":
+    for number in takewhile(lambda _: wanted, numbers):
+        for arm in (arm for part in parts for arm in _taken(part, number)):
+            if arm in wanted:
+                yield wanted.pop(arm), number
+
+
+def _on_record(case: Case, number: int, built: Built) -> Case:
+    """A key that is the same throughout says nothing."""
+    keys = built.dataset.keys
+    telling = [key for key in keys if len(built.rows.like(0, [key])) < len(built.rows)] or keys
+    return case._replace(number=number, keys=_values(Cell(built, number, key) for key in telling))
+
+
+def _with_values(case: Case, at: "_Placed", parts: list[Part], number: int, built: Built) -> Case:
+    step = step_of(parts if at.step in parts else [at.step], number)
+    results = [at.field.locate(number)] if at.field else []
+    results += (Cell(built, number, name) for name in (case.subject.name, *case.variables))
+    return case._replace(values=_values(step.operands.values()), results=_values(results))
 
 
 def _values(cells: Iterable[Cell]) -> tuple[tuple[str, str], ...]:

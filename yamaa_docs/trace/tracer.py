@@ -13,14 +13,14 @@ from yamaa_docs.spec.load import Loaded
 from yamaa_docs.spec.model import Data, Template
 from yamaa_docs.spec.project import read_project
 from yamaa_docs.spec.shorthand import spec_text
-from yamaa_docs.trace import branching, fallbacks, looking
+from yamaa_docs.trace import branching, choosing, fallbacks
 from yamaa_docs.trace.observed import Built, Listing
 from yamaa_docs.trace.planner import Kinds, Planner
 from yamaa_docs.trace.probes import AT, PREFIX, Copy
 
 MOST_ATTEMPTS = 12
 _PROBE = re.compile(rf"{PREFIX}(?:FIELD)?\d+")
-_KINDS = Kinds(branching.rule, fallbacks.unconvertible, looking.found)
+_KINDS = Kinds(branching.rule, fallbacks.unconvertible, choosing.found)
 
 
 class NoTraceError(Exception):
