@@ -101,6 +101,33 @@ def test_a_copy_that_is_passed_on_adds_only_what_each_person_wrote(work):
     assert statuses(work) == {"In years?": "Open", "And at consent?": "Closed"}
 
 
+@pytest.mark.parametrize("on_branches", [False, True])
+def test_the_same_words_from_two_people_name_both(work, on_branches):
+    for name, more in ((ONE, "Use 75."), (TWO, "Use 80.")):
+        if on_branches:
+            git(work, "switch", "-c", name[-3:], "main")
+        own = sent(work).type("ADSL", "AGE", comment="Agreed.").type("ADSL", "OLDFL", comment=more)
+        back(work, own, name)
+        commit(work, "Record")
+    if on_branches:
+        git(work, "merge", "One")
+    assert back(work, own, TWO) == "Nothing new to record.\n"
+    back(work, own.type("ADSL", "OLDFL", Response="No."), LEAD)
+    both = f"{ONE} (also sent by {TWO})"
+    by = {text: row["By"] for text, row in log(work).items()}
+    assert by == {"Agreed.": both, "Use 75.": ONE, "Use 80.": TWO}
+    for name in (ONE, TWO):
+        back(work, sent(work).type(LOG, "Use 75.", Response="Yes."), name)
+    assert undated(log(work)["Use 75."]["Response"]) == f"{both}: Yes."
+
+
+def test_a_passed_on_copy_is_known_by_holding_all_that_its_last_holder_wrote(work):
+    passed = sent(work).type("ADSL", "AGE", comment="Is this in whole years?")
+    back(work, passed.type("ADSL", "OLDFL", comment="Use 75, as in the SAP."), ONE)
+    back(work, passed.type("ADXX", "AGE", comment="Not needed."), TWO)
+    assert [row["By"] for row in log(work).values()] == [ONE, ONE, TWO]
+
+
 def test_branches_that_record_the_same_workbook_merge_into_one_thread(work):
     file = sent(work).type("ADSL", "AGE", comment="In years?").save(work / "back.xlsx")
     for branch in ("first", "second"):

@@ -12,11 +12,12 @@ from yamaa_docs.book.document import Document
 from yamaa_docs.book.edition import Edition
 from yamaa_docs.history.git import Repository
 from yamaa_docs.history.releases import Tags
-from yamaa_docs.history.shelf import Lister, Shelf, Wanted
+from yamaa_docs.history.shelf import Shelf, Wanted
 from yamaa_docs.review import log
 from yamaa_docs.review.records import FOLDER, MAPPING_SPEC, may_concern
 from yamaa_docs.review.signoff import home_of
 from yamaa_docs.spec.load import Entry
+from yamaa_docs.spec.project import Project
 from yamaa_docs.spec.references import from_disk
 from yamaa_docs.support.problems import InputError, relative
 from yamaa_docs.support.repository import repository_of
@@ -80,12 +81,20 @@ def _with_own_tags(document: Document, edition: Edition) -> Document:
     return replace(document, past=replace(document.past, revisions=revisions, tagged=None))
 
 
-def _papers(spec: Path, project: Path | None, domain: str, listed: Lister) -> Iterator[Path]:
-    records = listed(home_of(Entry(spec, project)) / FOLDER)
-    own = (path for path in records if may_concern(path.name, MAPPING_SPEC, domain))
-    for path in (*own, *listed((project or spec).parent / log.FOLDER)):
-        if path.suffix.lower() == ".json" and not path.name.startswith("."):
-            yield path
+def _papers(spec: Path, project: Project | None, domain: str, shelf: Shelf) -> Iterator[str]:
+    """A study has one log, but comments on one model leave another as it was released."""
+
+    def stored(folder: Path) -> Iterator[Path]:
+        paths = shelf.listed(folder)
+        return (p for p in paths if p.suffix.lower() == ".json" and not p.name.startswith("."))
+
+    entry = Entry(spec, project.path if project else None)
+    members = project.members if project else {}
+    records = stored(home_of(entry) / FOLDER)
+    yield from (shelf.print_of(p) for p in records if may_concern(p.name, MAPPING_SPEC, domain))
+    others = {model for model in members.values() if model != members.get(spec, model)}
+    files = stored(log.home_of_log(entry) / log.FOLDER)
+    yield from log.prints_without(others, map(shelf.content, files))
 
 
 def _listed(folder: Path) -> list[Path]:

@@ -10,6 +10,7 @@ from yamaa_docs.review.belonging import Logs
 from yamaa_docs.review.log import Topic, home_of_log
 from yamaa_docs.review.threads import Log
 from yamaa_docs.spec.load import study_of
+from yamaa_docs.spec.project import read_project
 from yamaa_docs.support.counting import counted
 from yamaa_docs.support.problems import relative
 
@@ -30,8 +31,16 @@ def topic_in(document: Document, title: str, is_shared: bool = False) -> Topic:
     project, study = entry.project.name if entry.project else "", study_of(entry)
     if is_shared and project:
         return Topic(title, project=project, study=study)
-    model = document.dataset.model if document.is_accepted else ""
-    return Topic(title, document.domain, model, relative(entry.path, home), project, study)
+    spec = relative(entry.path, home)
+    return Topic(title, document.domain, model_of(document), spec, project, study)
+
+
+def model_of(document: Document) -> str:
+    """A refused spec has the model under which its project lists it."""
+    if document.is_accepted:
+        return document.dataset.model
+    project = document.entry.project
+    return read_project(project).members.get(document.entry.path, "") if project else ""
 
 
 def save(logs: Logs, root: Path) -> bool:

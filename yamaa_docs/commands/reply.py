@@ -39,7 +39,7 @@ def reply(options: Options, identity: str, author: str, text: str, closes: bool)
     name, log = found[0]
     thread, last = log.threads[name], log.threads[name].messages[-1]
     status = CLOSED if closes else OPEN if thread.is_raised_by(author) else ANSWERED
-    is_repeated = (person_of(last.author), last.text) == (person_of(author), text.strip())
+    is_repeated = (last.person, last.text) == (person_of(author), text.strip())
     if last.status == status and (is_repeated or not text.strip()):
         click.echo(f"Already recorded: {name} is {status}.", err=True)
         return problems

@@ -16,8 +16,8 @@ from yamaa_docs.support.files import normal
 from yamaa_docs.support.problems import relative
 
 type Lister = Callable[[Path], Iterable[Path]]
-# The sign-offs and comments of a spec, given its project, its dataset's name and a folder's files.
-type Filing = Callable[[Path, Path | None, str, Lister], Iterable[Path]]
+# Digests of a spec's sign-offs and comments, given its project, its dataset's name and the files.
+type Filing = Callable[[Path, Project | None, str, "Shelf"], Iterable[str]]
 
 
 class Held(NamedTuple):
@@ -70,18 +70,20 @@ class Shelf:
         if path:
             settings = top_level(self.read(path.with_name(SETTINGS_FILE)) or b"")
             named = (normal(path.parent / name) for name in files_named(settings))
-            papers += [settings, *map(self._print, named)]
-        papers += sorted(map(self._print, self.filing(spec, path, domain, self.listed)))
+            papers += [settings, *map(self.print_of, named)]
+        papers += sorted(self.filing(spec, project if path else None, domain, self))
         names = relative(spec, self.root), relative(path, self.root) if path else None
         return Held(*names, domain, model, digest_of(papers))
 
-    def _print(self, path: Path) -> str:
-        """A clone on Windows has other line ends."""
+    def content(self, path: Path) -> bytes:
         try:
-            content = self.read(path) or b""
+            return self.read(path) or b""
         except NotFetchedError:
-            content = b""
-        return hashlib.sha256(content.replace(b"\r\n", b"\n")).hexdigest()
+            return b""
+
+    def print_of(self, path: Path) -> str:
+        """A clone on Windows has other line ends."""
+        return hashlib.sha256(self.content(path).replace(b"\r\n", b"\n")).hexdigest()
 
 
 def held_at(

@@ -4,9 +4,11 @@ A file is only ever added, and is named after its content, so branches merge wit
 Fields that a reader does not know are passed over, so an optional one needs no new format.
 """
 
+import functools
 import json
 import os
 import re
+from collections.abc import Iterable, Iterator
 from dataclasses import dataclass
 from datetime import datetime
 from pathlib import Path
@@ -14,7 +16,7 @@ from typing import Literal
 
 import msgspec
 
-from yamaa_docs.review.records import in_file_name, moment
+from yamaa_docs.review.records import in_file_name, moment, person_of
 from yamaa_docs.review.stored import damaged, read_stored
 from yamaa_docs.spec.definition import digest_of
 from yamaa_docs.spec.load import Entry
@@ -25,6 +27,7 @@ FOLDER, FORMAT = "comment-log", 1
 _WHAT = "file of the comment log"
 
 type Status = Literal["Open", "Answered", "Closed"]
+type Act = tuple[str, str, str]
 OPEN: Status = "Open"
 ANSWERED: Status = "Answered"
 CLOSED: Status = "Closed"
@@ -66,9 +69,13 @@ class Message:
     topic: Topic | None = None
 
     @property
-    def act(self) -> tuple[str, ...]:
+    def act(self) -> Act:
         """The same however often, wherever and under whichever name it is recorded."""
         return self.thread, self.origin, " ".join(self.text.split()) or self.status
+
+    @property
+    def person(self) -> str:
+        return person_of(self.author)
 
     @property
     def instant(self) -> datetime:
@@ -113,6 +120,27 @@ def _read(path: Path) -> _File:
     if not all(moment(message.recorded) for message in stored.messages):
         raise damaged(path, _WHAT, "it does not say when a comment was recorded")
     return stored
+
+
+def prints_without(models: set[str], contents: Iterable[bytes]) -> Iterator[str]:
+    """A digest of each message in a log's files, but for the threads about these models."""
+    messages = [message for content in contents for message in _printed(content)]
+    others = {thread for thread, model, _ in messages if model in models}
+    return (digest for thread, _, digest in messages if thread not in others)
+
+
+@functools.lru_cache(maxsize=4096)
+def _printed(content: bytes) -> list[tuple[str, str, str]]:
+    """Each message's thread, model and digest. Every release has most of the files again."""
+    try:
+        messages = msgspec.convert(json.loads(content), _File).messages
+    except (ValueError, RecursionError, msgspec.ValidationError):
+        # What a damaged file was about is not known, so it counts for every model.
+        return [("", "", digest_of(content.decode(errors="replace").split()))]
+    return [
+        (one.thread, one.topic.model if one.topic else "", digest_of(msgspec.to_builtins(one)))
+        for one in messages
+    ]
 
 
 def write_messages(messages: list[Message], home: Path, folder: str) -> Path:

@@ -99,6 +99,7 @@ class RowRecorder:
         """In a copy that was passed on, the next person writes under what is recorded already."""
         for thread in list(self.log.threads.values()):
             if thread.first.origin == self.origin and (rest := _after(thread.first, text)) != text:
+                self.log.repeat(thread.first, self.author)
                 self.touched.append(thread.id)
                 text = rest
         if text:
@@ -148,6 +149,7 @@ class RowRecorder:
     def _follow(self, identity: str, text: str, status: Status) -> None:
         for message in self.log.threads[identity].messages[1:]:
             if message.origin == self.origin and (rest := _after(message, text)) != text:
+                self.log.repeat(message, self.author)
                 self.said.add(message.act)
                 text = rest
         if text:
