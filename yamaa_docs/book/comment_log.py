@@ -5,6 +5,7 @@ from collections import defaultdict
 from collections.abc import Callable, Iterable
 from typing import TYPE_CHECKING
 
+from yamaa_docs.book.point_rows import defining_key
 from yamaa_docs.book.row_facts import facts_in
 from yamaa_docs.book.sheet import WHOLE, Column, Placement, Role, Row, Sheet, values
 from yamaa_docs.prose.phrase import Name, Phrase, printable, stacked
@@ -52,8 +53,8 @@ class Discussion:
             return f"The dataset is no longer called {topic.dataset}, or has been removed."
         if not topic.row or self.dataset.digest.startswith(topic.version):
             return ""
-        if (row := self._rows.get(topic.row)) is None:
-            if topic.row.startswith("variable/"):
+        if (row := self._rows.get(key := defining_key(topic.row))) is None:
+            if key.startswith("variable/"):
                 return "The variable is no longer in the spec." * bool(topic.facts)
             # Which conventions a dataset states is a matter of wording.
             is_fact = topic.facts and not topic.row.startswith("dataset/convention/")
@@ -68,8 +69,8 @@ class Discussion:
     def sheet(self) -> Sheet:
         sheet = _empty_sheet()
         for thread in self.threads:
-            row = None if self._is_foreign(thread) else self._rows.get(thread.topic.row)
-            _add(sheet, thread, self.since(thread), row)
+            row = self._rows.get(defining_key(thread.topic.row))
+            _add(sheet, thread, self.since(thread), None if self._is_foreign(thread) else row)
         return sheet
 
     def _is_foreign(self, thread: Thread) -> bool:
@@ -107,7 +108,7 @@ def comment_count(documents: "list[Document]") -> str:
 
 def replies(thread: Thread) -> list[str]:
     """What followed the comment, each with its author and date."""
-    return list(map(_reply, thread.messages[1:]))
+    return [_reply(message, thread.by(message)) for message in thread.messages[1:]]
 
 
 def review_cells(threads: list[Thread], discussion: Discussion) -> tuple[str, str, str]:
@@ -115,7 +116,7 @@ def review_cells(threads: list[Thread], discussion: Discussion) -> tuple[str, st
     comments, responses, statuses = [], list[str](), []
     for thread in threads[-MOST_BESIDE:]:
         start, since = f"{thread.id} " * (len(threads) > 1), discussion.since(thread)
-        said = _cut(f"{thread.id} {thread.first.author}: {thread.first.text}")
+        said = _cut(f"{thread.id} {thread.by(thread.first)}: {thread.first.text}")
         comments.append(f"{said} [{since}]" if since else said)
         responses += (_cut(start + reply) for reply in replies(thread))
         statuses.append(start + thread.status)
@@ -131,11 +132,11 @@ def _cut(text: str) -> str:
     return text if len(text) <= LONGEST_BESIDE else f"{text[:LONGEST_BESIDE]}… (see {COMMENT_LOG})"
 
 
-def _reply(message: Message) -> str:
+def _reply(message: Message, author: str) -> str:
     if not message.text:
-        return f"{_VERBS[message.status]} by {message.author}, {message.date}."
+        return f"{_VERBS[message.status]} by {author}, {message.date}."
     closing = ", closing it" * (message.status == CLOSED)
-    return f"{message.author}, {message.date}{closing}: {message.text}"
+    return f"{author}, {message.date}{closing}: {message.text}"
 
 
 def _empty_sheet() -> Sheet:
@@ -149,18 +150,20 @@ def _empty_sheet() -> Sheet:
 
 
 def _add(sheet: Sheet, thread: Thread, since: str, row: Row | None = None) -> Row:
-    return sheet.add(
+    added = sheet.add(
         row.subject if row else WHOLE,
         THREAD_KEY + thread.id,
         (),
         id=thread.id,
         about=Name(thread.topic.title, row.subject if row else None),
         raised=thread.first.date,
-        by=thread.first.author,
+        by=thread.by(thread.first),
         comment=_paragraphs([thread.first.text, since and f"[{since}]"]),
         response=_paragraphs(replies(thread)),
         status=thread.status,
     )
+    added.asked = ("response", "status")
+    return added
 
 
 def _paragraphs(texts: list[str]) -> Phrase:

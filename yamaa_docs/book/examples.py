@@ -12,6 +12,7 @@ if TYPE_CHECKING:
     from yamaa_docs.book.document import Document
 
 EXAMPLES, NOT_EXERCISED = "Examples", "Not exercised"
+EXAMPLE_KEY = "example/"
 
 
 def examples_sheet(document: "Document") -> list[Sheet]:
@@ -26,7 +27,7 @@ def examples_sheet(document: "Document") -> list[Sheet]:
             result = (Exact(case.results[0][1]),)
         sheet.add(
             case.subject,
-            f"example/{case.key}",
+            EXAMPLE_KEY + case.key,
             case.key,
             name=variables_of(case),
             case=case_words(case),

@@ -52,6 +52,11 @@ def points_sheets(document: "Document") -> list[Sheet]:
     return [sheet]
 
 
+def defining_key(key: str) -> str:
+    """A point stands or falls with its variable's row. Any other row's key stays as it is."""
+    return f"variable/{key.rpartition('/')[2]}" if key.startswith("point/") else key
+
+
 def marks_of(sheet: Sheet) -> "dict[tuple[Document | None, Subject], Row]":
     """For each variable that a sheet of points is about, its first row there."""
     rows = reversed(sheet.rows) if sheet.name == POINTS else ()

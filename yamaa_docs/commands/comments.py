@@ -41,7 +41,9 @@ def _lines(remark: Remark, document: Document | None, specs: Specs) -> list[str]
         tracer = specs.tracer(document)
         found = tracer.find(remark)
         entries = [*entries, *differing(remark.unchecked, found)]
-        file, line = tracer.place(found)
+        if variable := tracer.illustrated(remark):
+            name = f"of {variable.row.subject.name}"
+        file, line = tracer.place(found or variable)
         place = f"{relative(Path(file), specs.options.root)}:{line}"
         if others := document.loaded.rules.get(name, [])[1:] if kind == "variable" else []:
             places = (f"{relative(Path(file), specs.options.root)}:{line}" for file, line in others)

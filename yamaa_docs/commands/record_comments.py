@@ -1,6 +1,7 @@
 """`yamaa-docs comments --record`: returned workbooks into the comment log, whole or not at all."""
 
 import contextlib
+import textwrap
 from collections.abc import Iterator
 from dataclasses import replace
 from pathlib import Path
@@ -8,8 +9,9 @@ from pathlib import Path
 import click
 
 from yamaa_docs.book.document import Document
+from yamaa_docs.book.examples import EXAMPLE_KEY
 from yamaa_docs.book.revisions import SHORT_DIGEST
-from yamaa_docs.commands.log_entry import log_of, save, topic_in
+from yamaa_docs.commands.log_entry import log_of, model_of, save, topic_in
 from yamaa_docs.commands.returned_specs import Specs
 from yamaa_docs.options import Options
 from yamaa_docs.prose.phrase import plain
@@ -22,6 +24,7 @@ from yamaa_docs.roundtrip.signatures import besides_signature, is_signature
 from yamaa_docs.roundtrip.tracing import Located, differing, facts_marked
 from yamaa_docs.support.problems import InputError, Problem, relative
 
+LONGEST_TITLE = 80
 _NOT_HERE = (
     "this workbook is of specs that are not here, or of another study. Run this in their "
     "repository, or name them with --source."
@@ -36,6 +39,8 @@ def record_comments(options: Options, workbooks: tuple[Path, ...], author: str) 
             problems += _Recording(workbook, specs, logs, author).run()
         except InputError as error:
             problems.append(error.problem)
+    for log in logs:
+        log.add_echoes()
     problems += logs.problems
     if any(not problem.is_notice for problem in problems):
         click.echo("Nothing was recorded.", err=True)
@@ -53,6 +58,9 @@ class _Recording:
         self.marks = [*self.remarks[0].among.values()] if self.remarks else []
         self.marks += (remark.mark for remark in self.remarks)
         self.documents = specs.behind(self.marks, workbook)
+        models = set(map(model_of, self.documents.values()))
+        # What is said of a workbook of one model, as on its Cover, is about that model alone.
+        self.model = models.pop() if len(models) == 1 else ""
         self.problems: list[Problem] = []
         self.said: set[tuple[str, ...]] = set()
 
@@ -102,6 +110,7 @@ class _Recording:
         if remark.cells and not mark.row_id:
             entries = _as_one_row(entries, remark)
         log = log_of(document, self.logs, next(iter(dict(mark.threads)), ""))
+        topic = replace(topic, model=topic.model or self.model)
         recorder = RowRecorder(log, remark, topic, self.author, self.said)
         recorder.add_texts(entries)
         return recorder
@@ -158,5 +167,7 @@ def _title(remark: Remark, found: Located | None) -> str:
         return f"Codelist {name.replace('/', ', ')}"
     if name.startswith("convention/"):
         return f"Convention: {first.removeprefix('Convention: ')}"
-    first = "" if kind == "sign-off" else " ".join(first.split())[:60]
+    if remark.mark.key.startswith(EXAMPLE_KEY):
+        first = ", ".join(filter(None, [first, remark.cells.get("Case")]))
+    first = "" if kind == "sign-off" else textwrap.shorten(first, LONGEST_TITLE, placeholder="…")
     return f"{domain} {sheet}" + f": {first}" * bool(first)

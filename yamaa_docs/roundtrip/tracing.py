@@ -6,15 +6,18 @@ from typing import NamedTuple
 
 from yamaa_docs.book.dataset import definition_sheets
 from yamaa_docs.book.document import Document
+from yamaa_docs.book.examples import EXAMPLE_KEY
+from yamaa_docs.book.point_rows import defining_key
 from yamaa_docs.book.revisions import SHORT_DIGEST
 from yamaa_docs.book.row_facts import facts_in
 from yamaa_docs.book.sheet import WHOLE, Role, Row, Sheet
+from yamaa_docs.book.variables import NAME
 from yamaa_docs.prose.changes import describe
 from yamaa_docs.prose.phrase import plain, printable
 from yamaa_docs.prose.voice import Prose
 from yamaa_docs.roundtrip.former_ids import current_key
 from yamaa_docs.roundtrip.marking import row_id
-from yamaa_docs.roundtrip.marks import FIRST_WITH_FACTS, fingerprint
+from yamaa_docs.roundtrip.marks import FIRST_WITH_FACTS, Mark, fingerprint
 from yamaa_docs.roundtrip.returned import Remark
 from yamaa_docs.spec.model import Dataset
 from yamaa_docs.spec.project import read_project
@@ -54,6 +57,13 @@ class Tracer:
         old, new = ({n for n in names if n.startswith(start)} for names in (before, self.rows))
         return self.rows[min(new - old)] if len(old - new) == len(new - old) == 1 else None
 
+    def illustrated(self, remark: Remark) -> Located | None:
+        """The variable of an example, whose own row only a run of the benchmark would give."""
+        if not remark.mark.key.startswith(EXAMPLE_KEY):
+            return None
+        name = remark.cells.get(NAME.title, "").partition(",")[0]
+        return self.rows.get(row_id(self.now.domain, f"variable/{name}"))
+
     def place(self, found: Located | None) -> tuple[str, int]:
         """A codelist is written in the project's files, and a dataset's own on its variable."""
         kind, name = subject = found.row.subject if found else WHOLE
@@ -73,7 +83,7 @@ class Tracer:
         mark, then, identity = remark.mark, self._then(remark), self._identity(remark)
         if then is self.now or mark.is_thread:
             return []
-        if mark.key.startswith(("version/", "sign-off", "source/")):
+        if mark.key.startswith(("version/", "sign-off", "source/", EXAMPLE_KEY)):
             return ["the spec has a newer version."] if mark.version else []
         if found is None:
             # Which conventions a dataset states is a matter of wording.
@@ -104,7 +114,8 @@ class Tracer:
     def seen(self, remark: Remark) -> tuple[str, tuple[str, ...]]:
         """The version that the reviewer saw, and the row's facts in it if those can be known."""
         then = self._then(remark)
-        old = then and self._rows_in(then).get(self._identity(remark) or "")
+        key = defining_key(Mark(self._identity(remark) or "").key)
+        old = then and self._rows_in(then).get(row_id(remark.mark.domain, key))
         if then:
             return then.digest[:SHORT_DIGEST], facts_in(then).of(old.row) if old else ()
         return remark.mark.version, facts_marked(remark)
