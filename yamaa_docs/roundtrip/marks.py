@@ -20,6 +20,8 @@ REVIEW_HEADERS = ("Reviewer comment", "Response", "Status", "Row check", "Row ID
 CHECK_HEADER, EMPTY = REVIEW_HEADERS[3], "-"
 # A shorter line, such as "No", could be the start of anybody's sentence.
 _SHORTEST_PART = 12
+# Where the prints of struck text are among a row's, and as many as leave room in the cell.
+_STRUCK, _MOST_STRUCK = 3, 500
 
 
 type _Seen = tuple[tuple[str, int], ...]
@@ -34,7 +36,8 @@ class Mark(NamedTuple):
 
     Before format 3, `facts` was the fingerprint of the row's words. A heading's mark is empty.
     From format 4, it has the `study`, and the row's `threads`, each with its number of messages.
-    `shown` is what the three review columns say of those.
+    `shown` is what the three review columns say of those, and `struck` the stretches of the row's
+    own text that we struck out.
     """
 
     row_id: str = ""
@@ -46,6 +49,7 @@ class Mark(NamedTuple):
     study: str = ""
     threads: _Seen = ()
     shown: tuple[str, str, str] = ("", "", "")
+    struck: tuple[str, ...] = ()
 
     @property
     def domain(self) -> str:
@@ -66,7 +70,7 @@ class Check(NamedTuple):
 
     `exact` has a second print of each cell, in which spaces count. The first format has none.
     `printed` has the prints of each line that we wrote in the review columns, and on the Comment
-    log in the row's own cells after them.
+    log in the row's own cells after them. Any other row may have those of its `struck` text there.
     """
 
     mark: Mark
@@ -85,6 +89,11 @@ class Check(NamedTuple):
 
     def print_at(self, position: int) -> str:
         return self.prints[position] if position < len(self.prints) else EMPTY
+
+    def has_struck(self, stretch: str) -> bool:
+        """Whether we struck out just these words. What is typed among them takes on their font."""
+        ours = self.printed[_STRUCK].split() if len(self.printed) > _STRUCK else []
+        return all(_without(ours, line) == "" for line in stretch.splitlines() if line.strip())
 
     def added_to(self, cell: int, text: str) -> tuple[str, bool]:
         """What was typed into one of the `printed` cells, and whether our text is still there."""
@@ -137,6 +146,8 @@ def _crc(text: str) -> str:
 def encode(mark: Mark, texts: list[str], number: int, total: int) -> str:
     prints, exact = (" ".join(map(make, texts)) for make in (fingerprint, exact_print))
     cells = [*mark.shown, *(texts if mark.is_thread else ())] if mark.threads else []
+    if mark.struck and not mark.is_thread:
+        cells = [*mark.shown, "\n".join(mark.struck[:_MOST_STRUCK])]
     printed = [
         " ".join(_line_print(" ".join(line.split())) for line in cell.splitlines() if line.strip())
         for cell in cells

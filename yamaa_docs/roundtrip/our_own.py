@@ -8,10 +8,13 @@ from yamaa_docs.spec.logo import LOGO_MARK
 STRUCK_COLOUR = "B3261E"
 
 
+def is_our_strike(font: Any) -> bool:
+    colour = font.strike and font.color
+    return bool(colour and colour.type == "rgb" and colour.rgb[-6:].upper() == STRUCK_COLOUR)
+
+
 def is_reviewers_strike(font: Any) -> bool:
-    colour = font.color
-    is_ours = colour and colour.type == "rgb" and colour.rgb[-6:].upper() == STRUCK_COLOUR
-    return bool(font.strike) and not is_ours
+    return bool(font.strike) and not is_our_strike(font)
 
 
 def is_reviewers_picture(content: bytes) -> bool:

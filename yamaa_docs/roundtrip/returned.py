@@ -122,10 +122,10 @@ class _Sheet:
         self.checks: dict[int, Check] = {}
         self.header_row = 0
         # Only cells that exist: one value in the last cell would make a walk over rows endless.
-        cells = {place: written_in(cell) for place, cell in sorted(sheet._cells.items())}
+        self.cells = cells = {place: written_in(c) for place, c in sorted(sheet._cells.items())}
         found = {place: check for place, cell in cells.items() if (check := decode(cell.literal))}
         ours = {row: check.prints for (row, _), check in found.items()}
-        for (row, column), (text, literal, struck, is_coloured, note) in cells.items():
+        for (row, column), (text, literal, struck, is_coloured, note, _) in cells.items():
             if text != literal and fingerprint(literal) in ours.get(row, ()):
                 text = literal
             if check := found.get((row, column)):
@@ -254,6 +254,7 @@ class _Sheet:
                     place = len(check.mark.shown) + self.origins[column]
                     _add_typed(remark, LOG_COLUMNS[title], *check.added_to(place, text))
                 else:
+                    text = text and self.cells[row, column].without(check.has_struck)
                     remark.entries.append((f"{PROPOSED} to {title}", text or "(cleared)"))
             elif not text or text == own_id or self._is_heading(row, column):
                 continue

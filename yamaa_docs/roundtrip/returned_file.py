@@ -5,7 +5,7 @@ import io
 import re
 import warnings
 import zipfile
-from collections.abc import Iterator
+from collections.abc import Callable, Iterator
 from itertools import groupby
 from pathlib import Path
 from typing import Any, NamedTuple
@@ -16,7 +16,7 @@ from openpyxl.worksheet.cell_range import CellRange
 
 from yamaa_docs.roundtrip.given import remove_given
 from yamaa_docs.roundtrip.marks import COLOURS
-from yamaa_docs.roundtrip.our_own import is_reviewers_picture, is_reviewers_strike
+from yamaa_docs.roundtrip.our_own import is_our_strike, is_reviewers_picture, is_reviewers_strike
 from yamaa_docs.support.files import read_bytes
 from yamaa_docs.support.problems import InputError
 
@@ -47,7 +47,8 @@ class Returned(NamedTuple):
 class Written(NamedTuple):
     """What a cell holds. `struck` has each stretch of it that is struck through.
 
-    `literal` is the text with nothing decoded, since a spec may itself say _x000D_.
+    `literal` is the text with nothing decoded, since a spec may itself say _x000D_. `runs` are
+    its parts, each with its font.
     """
 
     text: str
@@ -55,6 +56,17 @@ class Written(NamedTuple):
     struck: list[str]
     is_coloured: bool
     note: str | None
+    runs: list[tuple[str, Any]]
+
+    def without(self, was_struck: Callable[[str], bool]) -> str:
+        """The text as it reads, leaving out the stretches that we struck and that are intact."""
+        groups = groupby(self.runs, lambda run: is_our_strike(run[1]))
+        parts = [(is_ours, "".join(text for text, _ in group)) for is_ours, group in groups]
+        kept = [text for is_ours, text in parts if not (is_ours and was_struck(_cleaned(text)))]
+        if len(kept) == len(parts):
+            return self.text
+        # A line that was struck as a whole leaves no empty one behind.
+        return re.sub("\n+", "\n", _cleaned("".join(kept)))
 
 
 def open_returned(path: Path) -> Returned:
@@ -98,6 +110,7 @@ def written_in(cell: Any) -> Written:
         list(filter(None, map(_cleaned, struck))),
         any(map(_is_added_colour, colours)),
         note,
+        runs,
     )
 
 
