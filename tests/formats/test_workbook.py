@@ -97,7 +97,9 @@ def test_print_is_one_page_wide_with_repeated_headers_and_page_numbers(example):
     book, expected = example
     for sheet in book:
         assert sheet.sheet_properties.pageSetUpPr.fitToPage
-        assert (sheet.page_setup.fitToWidth or 1, sheet.page_setup.fitToHeight) == (1, 0)
+        # A limit of one page is the default, and is not written.
+        tall = None if sheet.title == "Cover" else 0
+        assert (sheet.page_setup.fitToWidth or 1, sheet.page_setup.fitToHeight) == (1, tall)
         assert sheet.oddFooter.right.text == "Page &P of &N"
         assert sheet.oddFooter.left.text == "Working copy | Not reviewed"
     for sheet in book.worksheets[1:]:

@@ -43,6 +43,8 @@ def change_log(book: Book, states: States) -> Sheet:
             entries = [(state, one._replace(what=what)) for state, one in entries]
         if issue and not entries:
             entries = [(None, _Entry("", "No change to the specs"))]
+        models = dict.fromkeys(step.last.held.model for step in found)
+        whole = "All" if len(models) == len(book.edition.models) else f"All {' and '.join(models)}"
         tags = issue.tags if issue else ()
         messages = list(dict.fromkeys(tag.message for tag in tags if tag.message))
         for number, (state, one) in enumerate(entries):
@@ -54,7 +56,7 @@ def change_log(book: Book, states: States) -> Sheet:
             gone = state.held.domain if state and not state.document else ""
             key = ["version", tags[0].name if tags else "working", gone, one.key]
             cells = dict[str, Words](
-                owner=state.held.domain if state else "All",
+                owner=state.held.domain if state else whole,
                 version=version,
                 date=issue and issue.date,
                 author=", ".join(dict.fromkeys(tag.author for tag in tags if tag.author)),

@@ -11,7 +11,7 @@ from yamaa_docs.book.comment_log import comment_count
 from yamaa_docs.book.document import Document
 from yamaa_docs.book.earlier import States
 from yamaa_docs.book.marked_sheets import in_words, tally
-from yamaa_docs.book.release_facts import identity_of, last_commit
+from yamaa_docs.book.release_facts import identity_of, last_commit, status_by_model
 from yamaa_docs.book.revisions import SHORT_DIGEST
 from yamaa_docs.book.sheet import Placement, Sheet
 from yamaa_docs.book.since import Comparison, Layout
@@ -35,16 +35,18 @@ class Cover(NamedTuple):
 
 
 class Chapter(NamedTuple):
-    """A study's dataset has a `heading` and a `summary` above its sheet."""
+    """A study's dataset has a `heading` and a `summary` above its sheet, after any `notice`."""
 
     name: str
     purpose: str
     sheet: Sheet
     heading: str = ""
     summary: str = ""
+    notice: str = ""
 
 
 _WORDED_BY = f"yamaa-docs {__version__}, from the spec. Changes made here do not reach the spec."
+_REMOVED = "This dataset has been removed."
 _HOW_MARKED = say(
     *(Marked("Removed words", False), " are struck out and ", Marked("added ones", True)),
     " underlined. To see only those rows, filter on a table's Change column.",
@@ -143,9 +145,8 @@ def _with_marks(
     removed = {f"/{d.domain}": _chapter(d, "removed") for d in comparison.removed}
     for name, sheet in sheets[len(chapters) :]:
         one = removed.get(name, Chapter(name, _purpose(name, sheet), sheet))._replace(sheet=sheet)
-        summary = one.summary and f"This dataset has been removed. | {one.summary}"
         last = max((n for n, other in enumerate(found) if other.heading), default=len(found))
-        found.insert(last + 1, one._replace(summary=summary))
+        found.insert(last + 1, one._replace(notice=one.heading and _REMOVED))
     counts = [tally(one.sheet) for one in found]
     tag, total = since.tag, in_words(sum(counts, Counter()))
     words: list[Words] = [
@@ -177,7 +178,7 @@ def _chapter(document: Document, status: str) -> Chapter:
 
 
 def _study_cover(book: Book, project: Project, states: States, marks: Words) -> Cover:
-    version, commit, note = identity_of(book, states)
+    (version, commit, note), status = identity_of(book, states), status_by_model(book)
     models = dict.fromkeys(document.dataset.model for document in book.documents)
     facts: list[tuple[str, Words]] = [
         ("Study", project.title),
@@ -189,7 +190,7 @@ def _study_cover(book: Book, project: Project, states: States, marks: Words) -> 
         ("Commit", commit or "Not committed, or the history is not available"),
         ("Standards", ", ".join(s for m in models for s in project.standards(m) or [m])),
         ("Terminology", ", ".join(_terminologies(book.documents))),
-        ("Status", book.status),
+        ("Status", status),
         ("Comments", comment_count(book.documents)),
         ("Inputs changed", _input_changes(book)),
         ("Changes marked", marks),
@@ -197,7 +198,7 @@ def _study_cover(book: Book, project: Project, states: States, marks: Words) -> 
     ]
     usual = " ".join(filter(None, [project.title, book.model, "mapping specification"]))
     heading = project.settings.title or usual
-    return _controlled(Cover(heading, facts, f"{version} | {book.status}"), project)
+    return _controlled(Cover(heading, facts, f"{version} | {status}"), project)
 
 
 def _controlled(cover: Cover, project: Project) -> Cover:

@@ -8,6 +8,7 @@ from yamaa_docs.book.books import Book
 from yamaa_docs.book.earlier import State, States, steps
 from yamaa_docs.book.revisions import SHORT_DIGEST, WORKING_COPY
 from yamaa_docs.history.shelf import Held
+from yamaa_docs.review.signoff import STATUSES
 
 _SHALLOW = "This clone is shallow, so earlier releases may be missing."
 
@@ -25,17 +26,26 @@ def identity_of(book: Book, states: States) -> Identity:
     edition = book.edition
     own = {m: _of_model(book, states, m) for m in dict.fromkeys(h.model for h in edition.now)}
 
-    def said(texts: Iterable[str], between: str) -> str:
-        models = defaultdict(list)
-        for model, text in zip(own, texts, strict=True):
-            models[text].append(model)
-        if len(models) == 1:
-            return next(iter(models))
-        return between.join(f"{' and '.join(names)}: {t}" for t, names in models.items() if t)
+    versions, commits, notes = ({m: one[index] for m, one in own.items()} for index in range(3))
+    note = " ".join(filter(None, [_by_model(notes, " "), _SHALLOW * edition.line.is_shallow]))
+    return Identity(_by_model(versions), _by_model(commits), note)
 
-    versions, commits, notes = ([one[index] for one in own.values()] for index in range(3))
-    note = " ".join(filter(None, [said(notes, " "), _SHALLOW * edition.line.is_shallow]))
-    return Identity(said(versions, "; "), said(commits, "; "), note)
+
+def status_by_model(book: Book) -> str:
+    """SDTM is approved months before anyone reads the ADaM."""
+    own = defaultdict(list)
+    for document in book.documents:
+        own[document.dataset.model].append(document.status)
+    return _by_model({model: min(found, key=STATUSES.index) for model, found in own.items()})
+
+
+def _by_model(texts: dict[str, str], between: str = "; ") -> str:
+    models = defaultdict(list)
+    for model, text in texts.items():
+        models[text].append(model)
+    if len(models) == 1:
+        return next(iter(models))
+    return between.join(f"{' and '.join(names)}: {t}" for t, names in models.items() if t)
 
 
 def last_commit(book: Book) -> str:

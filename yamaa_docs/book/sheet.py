@@ -73,6 +73,8 @@ class Row:
     # Its ID on a page, if links lead to it although it defines nothing.
     anchor: str = ""
     owner: "Document | None" = None
+    # The IDs of the columns that a workbook's reader is to write in.
+    asked: tuple[str, ...] = ()
 
 
 @dataclass
@@ -80,7 +82,7 @@ class Sheet:
     """Links lead to the rows of a sheet that `defines` their subjects.
 
     One that `is_form` keeps room to be filled in by hand. One that `is_joined` has the rows of
-    each dataset of a study in turn.
+    each dataset of a study in turn. A workbook has the lines of `instructions` under the table.
     """
 
     name: str
@@ -90,6 +92,7 @@ class Sheet:
     defines: bool = False
     is_form: bool = False
     is_joined: bool = False
+    instructions: tuple[str, ...] = ()
     rows: list[Row] = field(default_factory=list)
     _keys: Counter[str] = field(default_factory=Counter)
 

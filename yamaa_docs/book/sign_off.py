@@ -10,13 +10,16 @@ from yamaa_docs.review.signoff import APPROVED
 SIGN_OFF, SIGN_OFF_KEY = "Sign-off", "sign-off"
 DATASET, REVIEWER, ROLE = "Dataset", "Reviewer", "Role"
 DECISION, DATE, COMMENT = "Decision", "Date", "Comment"
+_NOT_REGULATED = "This is a review record, not a regulated electronic signature."
+_HOW_TO_SIGN = (
+    "To sign, fill in the yellow cells: your name as Reviewer, Approve or Reject as Decision, and "
+    "a Date such as 2026-03-05. Give the reason for a rejection as Comment.",
+    "To sign every dataset at once, fill in one row and write All as its Dataset.",
+)
 
 
 def sign_off(documents: list[Document]) -> list[Sheet]:
-    purpose = (
-        "To sign, fill in Reviewer, Decision (Approve or Reject) and Date in an empty row. This is "
-        "a review record, not a regulated electronic signature."
-    )
+    purpose = f"The decisions so far, and rows to sign in. {_NOT_REGULATED}"
     columns = [Column("owner", DATASET, Role.KEY), *values(version="Version")]
     columns += [*values(status="Dataset status"), *values(True, role=ROLE)]
     columns += values(reviewer=REVIEWER, decision=DECISION, date=DATE, judged="Version judged")
@@ -27,6 +30,8 @@ def sign_off(documents: list[Document]) -> list[Sheet]:
         cells |= {"owner": d.domain, "version": d.version, "status": d.status}
         key = "/".join(filter(None, [SIGN_OFF_KEY, *map(person_of, names)]))
         sheet.rows.append(Row(WHOLE, key, [say(cells.get(c.id)) for c in columns], owner=d))
+        if "reviewer" not in cells:
+            sheet.rows[-1].asked = ("reviewer", "decision", "date", "comment")
 
     for d in documents:
         for record in d.standing.latest:
@@ -44,4 +49,5 @@ def sign_off(documents: list[Document]) -> list[Sheet]:
             )
         for role in d.standing.awaited or [""] * (d.status != APPROVED):
             add(d, [role], role=role)
+    sheet.instructions = (*_HOW_TO_SIGN * any(row.asked for row in sheet.rows), _NOT_REGULATED)
     return [sheet.trimmed()]

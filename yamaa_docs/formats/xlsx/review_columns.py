@@ -13,8 +13,8 @@ class ReviewColumns:
 
     def __init__(self, marks: Iterable[Mark | None]) -> None:
         discussed = [mark for mark in marks if mark and mark.threads]
-        self._is_log = any(mark.is_thread for mark in discussed)
-        self._first = REVIEW_HEADERS.index(CHECK_HEADER) if self._is_log else 0
+        is_log = any(mark.is_thread for mark in discussed)
+        self._first = REVIEW_HEADERS.index(CHECK_HEADER) if is_log else 0
         self.headers = REVIEW_HEADERS[self._first :]
         self.widths = (_WITH_THREADS if discussed else _WIDTHS)[self._first :]
 
@@ -24,7 +24,3 @@ class ReviewColumns:
     def height(self, mark: Mark | None) -> int:
         """The lines that a row's threads need."""
         return max(map(wrapped_lines, mark.shown, _WITH_THREADS)) if mark and mark.threads else 0
-
-    def is_asked(self, headers: list[str], column: int) -> bool:
-        """Whether one of the table's own columns is there to be written in."""
-        return self._is_log and headers[column] in REVIEW_HEADERS

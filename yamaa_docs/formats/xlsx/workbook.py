@@ -1,5 +1,7 @@
 """A book as a workbook for review, or as Pinnacle 21 specs."""
 
+import math
+
 from yamaa_docs.book.books import Book
 from yamaa_docs.book.chapters import Chapter, Cover, of_page, of_study
 from yamaa_docs.book.p21 import p21_sheets
@@ -16,6 +18,8 @@ from yamaa_docs.spec.lineage import Lineage
 from yamaa_docs.spec.project import read_project
 
 LONGEST_HEADING, LONGEST_SUMMARY = 60, 150
+# As many lines as one page holds in print no smaller than that of the tables.
+MOST_ON_COVER = 62
 _LEGEND: list[tuple[str, Words]] = [
     (
         "Names",
@@ -88,7 +92,8 @@ def workbook(cover: Cover, chapters: list[Chapter]) -> bytes:
         _line(LEGEND, "", style="section"),
         *(_line(*entry) for entry in _LEGEND),
     ]
-    tabs = [Tab(COVER, lines, {1}, header=None), *(_chapter_tab(one, chapters) for one in chapters)]
+    front = Tab(COVER, lines, {1}, header=None, pages=math.ceil(len(lines) / MOST_ON_COVER))
+    tabs = [front, *(_chapter_tab(one, chapters) for one in chapters)]
     margins = Margins(cover.header or cover.heading, cover.footer, cover.notice, cover.logo)
     return write_workbook(tabs, cover.heading, margins)
 
@@ -101,6 +106,8 @@ def _line(
 ) -> Line:
     """A line with no cells stays wholly empty, which is what ends a table for a sort."""
     runs = [runs_of(say(cell)) for cell in cells]
+    if mark and (struck := [text for cell in runs for font, text in cell if font == "removed"]):
+        mark = mark._replace(struck=tuple(struck))
     return Line(runs, style, (mark or Mark()) if cells else None, link)
 
 
@@ -112,17 +119,30 @@ def _heading(text: str, style: str = "title", longest: int = LONGEST_HEADING) ->
 
 def _tab(name: str, sheet: Sheet, is_reviewed: bool = True) -> Tab:
     lines = [_line(*sheet.headers, style="header")]
-    lines += (_line(*row.cells, mark=mark_of(row)) for row in sheet.rows)
+    for row in sheet.rows:
+        asked = (index for index, column in enumerate(sheet.columns) if column.id in row.asked)
+        lines.append(_line(*row.cells, mark=mark_of(row))._replace(asked=tuple(asked)))
     tab = Tab(name, lines if is_reviewed else [line._replace(mark=None) for line in lines])
     tab.prose = {index for index, column in enumerate(sheet.columns) if column.is_running}
     tab.rules = {index for index, column in enumerate(sheet.columns) if column.role is Role.RULE}
+    if sheet.placement is Placement.MAIN and _is_outweighed(tab):
+        tab.rules = set()
     tab.frozen, tab.reviewable, tab.splittable = sheet.frozen, is_reviewed, is_reviewed
     tab.least_width = 17 if sheet.is_form else tab.least_width
     if is_reviewed and not sheet.is_form:
         tab.hidden = {i for i, column in enumerate(sheet.columns) if not sheet.is_filled(column)}
     if sheet.placement is Placement.APPENDIX:
         tab.printed = None
+    if sheet.instructions:
+        tab.filtered = len(sheet.rows)
+        tab.lines += [_line(), *(_line(text, style="note") for text in sheet.instructions)]
     return tab
+
+
+def _is_outweighed(tab: Tab) -> bool:
+    """Where most rules are plain copies, the widest column is better spent on the other text."""
+    sizes = {c: sum(len(t) for line in tab.lines for _, t in line.cells[c]) for c in tab.prose}
+    return any(sizes[rule] < max(sizes.values()) for rule in tab.rules)
 
 
 def _chapter_tab(chapter: Chapter, chapters: list[Chapter]) -> Tab:
@@ -136,7 +156,8 @@ def _chapter_tab(chapter: Chapter, chapters: list[Chapter]) -> Tab:
         own = (number for number, row in enumerate(other.sheet.rows, 1) if row.owner is owner)
         if other.sheet.is_joined and (first := next(own, None)):
             links.append(_line(f"More on: {other.name}", style="note", link=(other.name, first)))
-    above = [_heading(chapter.heading), _heading(chapter.summary, "note", LONGEST_SUMMARY)]
+    summary = " | ".join(filter(None, [chapter.notice, chapter.summary]))
+    above = [_heading(chapter.heading), _heading(summary, "note", LONGEST_SUMMARY)]
     tab.header = len(above)
     tab.filtered = tab.printed = tab.header + len(chapter.sheet.rows)
     tab.lines = [*above, *tab.lines, _line(), *links]

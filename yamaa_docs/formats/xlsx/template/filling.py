@@ -12,7 +12,8 @@ from openpyxl.utils.cell import coordinate_to_tuple
 
 from yamaa_docs.book.chapters import Chapter, Cover
 from yamaa_docs.book.document import Document
-from yamaa_docs.book.sheet import Role
+from yamaa_docs.book.marked_sheets import CHANGE, REMOVED
+from yamaa_docs.book.sheet import WHOLE, Role, Row
 from yamaa_docs.book.variables import MAPPING_COLUMNS, OTHER, mapping_cells
 from yamaa_docs.formats.xlsx.template.choice import Draw
 from yamaa_docs.formats.xlsx.template.copying import Copier
@@ -24,7 +25,7 @@ from yamaa_docs.formats.xlsx.template.placeholders import dataset_values, fill_i
 from yamaa_docs.formats.xlsx.template.restyling import Restyler, unit_of
 from yamaa_docs.formats.xlsx.template.saving import let_grow, saved
 from yamaa_docs.formats.xlsx.writer import tab_names
-from yamaa_docs.prose.phrase import say
+from yamaa_docs.prose.phrase import Name, say
 from yamaa_docs.roundtrip.given import Given
 from yamaa_docs.roundtrip.marks import COVER
 from yamaa_docs.spec.project import Project
@@ -44,7 +45,7 @@ def filled(
     book.remove(form.sheet)
     theirs, names = list(book.worksheets), _take_names(book, form)
     taken = tuple(book.sheetnames)
-    chapters = [_widened(one, {*chosen.values()}) for one in _renamed(chapters, taken)]
+    chapters = [_noticed(_widened(one, {*chosen.values()})) for one in _renamed(chapters, taken)]
     ours, _ = load_whole(draw(cover, chapters))
     datasets = {chapter.name: chapter for chapter in chapters if chapter.heading}
     values, given = study_values(project, cover), Given(book, [*theirs, form.sheet])
@@ -114,6 +115,16 @@ def _widened(chapter: Chapter, wanted: set[str]) -> Chapter:
             cells[OTHER.id] = say(facts[OTHER.id])
         rows.append(replace(row, cells=[*cells.values(), *(say(facts.get(c.id)) for c in lacking)]))
     return chapter._replace(sheet=replace(sheet, columns=[*sheet.columns, *lacking], rows=rows))
+
+
+def _noticed(chapter: Chapter) -> Chapter:
+    """Their title rows stand in place of ours, so a notice becomes the table's first row."""
+    if not chapter.notice:
+        return chapter
+    sheet, cells = chapter.sheet, {"rule": say(Name(chapter.notice)), CHANGE.id: say(REMOVED)}
+    texts = [cells.get(column.id, ()) for column in sheet.columns]
+    row = Row(WHOLE, "notice", texts, (), owner=_owner(chapter))
+    return chapter._replace(sheet=replace(sheet, rows=[row, *sheet.rows]))
 
 
 def _take_names(book: Any, form: Form) -> dict[str, Any]:
