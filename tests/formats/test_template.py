@@ -13,7 +13,7 @@ from openpyxl.comments import Comment
 from openpyxl.styles import PatternFill
 from PIL import Image
 
-from tests.helpers import ROOT, SPEC, STUDY, edit, run, run_process, sheets, write
+from tests.helpers import ROOT, SPEC, STUDY, commit, edit, run, run_process, sheets, write
 from yamaa_docs.formats.xlsx.template.opening import load_whole
 from yamaa_docs.formats.xlsx.template.parts import links_of
 from yamaa_docs.formats.xlsx.template.saving import saved
@@ -380,6 +380,26 @@ def test_the_site_follows_the_template_through_its_cache(tmp_path):
     form(folder / "forms/form.xlsx", chart)
     assert "a chart" in build().stderr
     assert not download.exists()
+    assert (download.parent / "t-1-adam-p21.xlsx").exists()
+    overview = (download.parent / "index.html").read_text(encoding="utf-8")
+    assert "t-1-adam-p21.xlsx" in overview and "a chart" in overview and "t-1.xlsx" not in overview
+
+
+def test_check_tries_the_template(tmp_path):
+    assert run(study(tmp_path), "check", ".").exit_code == 0
+    form(tmp_path / "forms/form.xlsx", lambda _, sheet: sheet.write("B2", "{lable}"))
+    done = run(tmp_path, "check", ".")
+    assert done.exit_code == 1 and "Did you mean {label}?" in done.stderr
+
+
+def test_a_removed_dataset_says_so_in_its_first_row(tmp_path):
+    commit(study(tmp_path), "Start")
+    edit(tmp_path / "project.yaml", "sdtm: {specs: [dm.yaml]}", "")
+    (tmp_path / "dm.yaml").unlink()
+    assert run(tmp_path, "export", ".", "--format", "xlsx", "--since", "HEAD").exit_code == 0
+    sheet = openpyxl.load_workbook(tmp_path / "export/t-1.xlsx")["DM"]
+    assert (sheet["E5"].value, sheet["B6"].value) == ("This dataset has been removed.", "USUBJID")
+    assert run(tmp_path, "comments", "export/t-1.xlsx").stdout.endswith(": 0 comments\n")
 
 
 def test_a_workbook_of_the_first_format_still_opens(tmp_path):

@@ -12,13 +12,15 @@ from yamaa_docs.book.comment_log import comment_count
 from yamaa_docs.book.gathering import gather
 from yamaa_docs.book.point_rows import points_in
 from yamaa_docs.book.readiness import Gap, Need, by_need, study_gaps
+from yamaa_docs.formats.table import FORMATS
+from yamaa_docs.formats.xlsx.template.choice import template_file
 from yamaa_docs.options import Options
 from yamaa_docs.points.point import Point
 from yamaa_docs.prose.phrase import plain
 from yamaa_docs.review.signoff import APPROVED
 from yamaa_docs.spec.lineage import Lineage
 from yamaa_docs.spec.project import read_project
-from yamaa_docs.support.problems import Problem, relative
+from yamaa_docs.support.problems import InputError, Problem, relative
 from yamaa_docs.support.workers import run_all
 
 MOST_NAMED = 4
@@ -63,7 +65,17 @@ def _report(book: Book, must_be_approved: bool) -> tuple[list[str], list[Problem
         run = verify(benchmark, book.loaded[len(benchmark.others) :], options.run_project_code)
         report.append(f"  verification: {run.outcome}. {run.detail}\n")
         problems += run.problems
-    return report, problems
+    return report, [*problems, *_of_template(book)]
+
+
+def _of_template(book: Book) -> list[Problem]:
+    """Some faults, such as a misspelt placeholder, show only as it is filled."""
+    try:
+        if book.is_deliverable and template_file(book):
+            FORMATS["xlsx"].draw(book)
+    except InputError as error:
+        return [error.problem]
+    return []
 
 
 def _point_line(point: Point) -> str:

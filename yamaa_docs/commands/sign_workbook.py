@@ -43,6 +43,10 @@ def sign_workbook(options: Options, file: Path, role: str, day: date | None) -> 
     if not books:
         return problems
     documents = [d for book in books for d in book.documents]
+    study = next((mark.study for mark in rows[0].among.values() if mark.study), "")
+    here = {d.domain for d in documents if not is_other_study(study, study_of(d.entry))}
+    if study and here.isdisjoint(mark.domain for mark in rows[0].among.values()):
+        raise InputError(file, f"the workbook is of the study {study}. Name that as PATH.")
     pending, logs, faults = dict[tuple[str, ...], Pending](), Logs(), []
     for row in rows:
         try:
