@@ -1,6 +1,7 @@
 """A small study in a repository, and its workbook in a reviewer's hands."""
 
 import re
+from itertools import takewhile
 
 import openpyxl
 
@@ -28,8 +29,8 @@ def make_study(folder, settings=""):
     return folder
 
 
-def export(folder):
-    done = run(folder, "export", "trial", "--format", "xlsx")
+def export(folder, *flags):
+    done = run(folder, "export", "trial", "--format", "xlsx", *flags)
     assert done.exit_code == 0, done.stderr
     return folder / "export/t-1.xlsx"
 
@@ -37,14 +38,15 @@ def export(folder):
 class Copy:
     """Rows are found by the start of any cell, or the end of their Row ID."""
 
-    def __init__(self, file):
-        self.book = openpyxl.load_workbook(file)
+    def __init__(self, file, rich_text=False):
+        self.book = openpyxl.load_workbook(file, rich_text=rich_text)
 
     def rows(self, tab):
         cells = list(self.book[tab].rows)
         start = next(n for n, row in enumerate(cells) if "Row ID" in [c.value for c in row])
         headers = [cell.value for cell in cells[start]]
-        return [dict(zip(headers, row, strict=True)) for row in cells[start + 1 :]]
+        body = takewhile(lambda row: any(cell.value for cell in row), cells[start + 1 :])
+        return [dict(zip(headers, row, strict=True)) for row in body]
 
     def row(self, tab, text):
         return next(

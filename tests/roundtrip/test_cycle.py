@@ -7,12 +7,14 @@ from datetime import date
 import pytest
 from openpyxl.comments import Comment
 
+from tests.deliveries import cover, release, shown, table
 from tests.helpers import commit, edit, git, run, tree
 from tests.roundtrip.delivery import (
     COMMENT,
     LEAD,
     LOG,
     ONE,
+    RULE,
     TWO,
     Copy,
     export,
@@ -35,6 +37,10 @@ def resaved(folder, *copies):
     return [folder / "back" / file.name for file in files]
 
 
+def copies(file, count=2):
+    return [Copy(file, rich_text=True) for _ in range(count)]
+
+
 def sign(folder, file):
     done = run(folder, "sign", "trial", "--from", file)
     assert done.exit_code == 0, done.stderr
@@ -44,7 +50,8 @@ def sign(folder, file):
 @pytest.mark.skipif(not shutil.which("soffice"), reason="LibreOffice is not installed")
 def test_three_rounds_end_approved_with_every_thread_closed(tmp_path):
     work = make_study(tmp_path, "roles: [Statistician, Data manager]\n")
-    one, two = Copy(export(work)), Copy(export(work))
+    release(work, "v1", "First delivery")
+    one, two = copies(export(work))
     one.type("ADSL", "OLDFL", comment="Use 75,\nas in the SAP.")
     one.type("ADSL", "AGE", **{"Variable Label": "Age at Consent"})
     signed = {"Reviewer": ONE, "Decision": "Rejected", "Date": date(2026, 3, 5)}
@@ -77,9 +84,13 @@ def test_three_rounds_end_approved_with_every_thread_closed(tmp_path):
     (work / "trial/adxx.yaml").write_text(text[: text.index("  - name: OLDFL")])
     for row in raised.values():
         reply(work, row["ID"], "--text", "Done.")
-    commit(work, "Answer the first round")
+    release(work, "v2", "Answers to round one")
 
-    one, two = Copy(export(work)), Copy(export(work))
+    one, two, untouched = copies(export(work, "--since", "v1"), 3)
+    assert (cover(one.book)["Version"], cover(one.book)["Comments"]) == ("v2", "0 open, 5 answered")
+    assert shown(one.row("ADSL", "AGE")["Variable Label"]) == "Age[+ at Consent+]"
+    assert table(one.book["ADXX"], "Variable Name", "Change")[-1] == ("[-OLDFL-]", "Removed")
+    assert "Not needed here." in one.row("ADXX", "OLDFL")[COMMENT].value
     assert one.row("ADSL", "OLDFL")[COMMENT].value == (
         f"{raised['Use 75,']['ID']} {ONE}: Use 75, as in the SAP. [The rule has changed since.]"
     )
@@ -87,15 +98,21 @@ def test_three_rounds_end_approved_with_every_thread_closed(tmp_path):
     one.type("ADSL", "OLDFL", Response="+ That is 70, not 75.").type("ADSL", "AGE", Status="closed")
     two.type(LOG, NOTE, Status="Closed")
     two.type(LOG, "Not needed here.", Response="+\nThank you.", Status="Closed")
-    first, second, untouched = resaved(work, one, two, Copy(export(work)))
+    first, second, untouched = resaved(work, one, two, untouched)
     assert record(work, untouched) == "Nothing new to record.\n"
     record(work, first, ONE), record(work, second, TWO)
     assert "1 open, 1 answered, 3 closed" in run(work, "check", "trial").stdout
     edit(work / "trial/adsl.yaml", ">= 70", ">= 75")
     reply(work, raised["Use 75,"]["ID"], "--text", "Now 75.")
-    commit(work, "Answer the second round")
+    release(work, "v3", "The cut-off is 75")
 
-    one, two = Copy(export(work)), Copy(export(work))
+    one, two = copies(export(work, "--since", "v2"))
+    assert "[-70 -][+75+]" in shown(one.row("ADSL", "OLDFL")[RULE])
+    assert dict(table(one.book["Change log"], "Version", "Reason")) == {
+        "v3": "The cut-off is 75",
+        "v2": "Answers to round one",
+        "v1": "First delivery",
+    }
     one.type("ADSL", "OLDFL", Status="Closed").type(LOG, "Wrong cut-off.", Status="Closed")
     for copy, name, role in ((one, ONE, "statistician"), (two, TWO, "data manager")):
         for row in copy.rows("Sign-off"):
@@ -106,7 +123,8 @@ def test_three_rounds_end_approved_with_every_thread_closed(tmp_path):
     record(work, first, ONE), sign(work, first)
     assert run(work, "check", "trial", "--approved").exit_code == 1
     sign(work, second)
-    commit(work, "Record the approvals")
+    assert cover(Copy(export(work)).book)["Version"] == "Draft after v3"
+    release(work, "v4", "Approved")
 
     assert run(work, "check", "trial", "--approved").exit_code == 0
     assert statuses(work) == dict.fromkeys(raised, "Closed")
@@ -118,8 +136,9 @@ def test_three_rounds_end_approved_with_every_thread_closed(tmp_path):
         f"{LEAD}: Now 75.",
         f"Closed by {ONE}.",
     ]
-    cover = {row[0].value: row[1].value for row in Copy(export(work)).book["Cover"].rows}
-    assert (cover["Status"], cover["Comments"]) == ("Approved", "0 open, 5 closed")
+    facts = cover(Copy(export(work)).book)
+    assert (facts["Version"], facts["Status"]) == ("v4", "Approved")
+    assert facts["Comments"] == "0 open, 5 closed"
     before = tree(work / "trial")
     record(work, first, ONE), sign(work, first), sign(work, second)
     assert tree(work / "trial") == before
