@@ -59,12 +59,16 @@ class StudyJobs:
             refusals += member.problems if is_failing else []
         study.problems = list(dict.fromkeys([*refusals, *faults, *bundle.problems]))
         study.summaries = [member.summary for member in members if member.summary]
-        if study.problems:
+        if refusals or faults or (bundle.problems and not bundle.files):
             bundle.files = {}
         elif self.whole and book.documents:
             models = dict.fromkeys(document.dataset.model for document in book.documents)
-            study.downloads = {f"{name}.xlsx": "Download the review workbook"}
-            study.downloads |= {p21_file(name, m): f"Pinnacle 21 spec, {m}" for m in models}
+            titles = {f"{name}.xlsx": "Download the review workbook"}
+            titles |= {p21_file(name, m): f"Pinnacle 21 spec, {m}" for m in models}
+            made = (
+                file for file in titles if not bundle.problems or f"{name}/{file}" in bundle.files
+            )
+            study.downloads = {file: titles[file] for file in made}
         pages = contained(study.unit.path, lambda: pages_of(study, book.options, name, study.title))
         if isinstance(pages, Fault):
             return fault_bundle(replace(book, documents=[], of_whole=[pages]), name, "")
@@ -84,8 +88,11 @@ def _checked(book: Book) -> Bundle:
 def _workbooks(book: Book) -> Bundle:
     if book.faults or not book.settle().is_accepted:
         return Bundle(problems=book.faults)
-    try:
-        files = FORMATS["xlsx"].draw(book) | FORMATS["p21"].draw(book)
-    except InputError as error:
-        return Bundle(problems=[error.problem])
-    return Bundle(files={f"{book.unit.name}/{name}": content for name, content in files.items()})
+    bundle = Bundle()
+    for form in ("xlsx", "p21"):
+        try:
+            files = FORMATS[form].draw(book)
+            bundle.files |= {f"{book.unit.name}/{name}": one for name, one in files.items()}
+        except InputError as error:  # A refused template withholds the review workbook alone.
+            bundle.problems.append(error.problem)
+    return bundle

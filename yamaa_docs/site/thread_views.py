@@ -15,7 +15,7 @@ def threads_beside(document: Document, row: Row) -> str:
     parts = []
     for thread in document.discussion.on(row):
         first, since = thread.first, document.discussion.since(thread)
-        said = [f"{first.author}, {first.date}: {first.text}", *replies(thread)]
+        said = [f"{thread.by(first)}, {first.date}: {first.text}", *replies(thread)]
         parts.append(
             f'<details class="yd-thread" data-state="{thread.status}"'
             f"{' open' * (thread.status != CLOSED)}>"

@@ -70,13 +70,17 @@ type Runs = list[tuple[str, str]]
 
 
 class Line(NamedTuple):
-    """One row. Its first cell may `link` to a tab and a line of it, and its name to a `point`."""
+    """One row. Its first cell may `link` to a tab and a line of it, and its name to a `point`.
+
+    The `asked` columns are there to be written in.
+    """
 
     cells: list[Runs]
     style: str = "body"
     mark: marks.Mark | None = None
     link: tuple[str, int] | None = None
     point: tuple[str, int] | None = None
+    asked: tuple[int, ...] = ()
 
 
 @dataclass
@@ -102,6 +106,8 @@ class Tab:
     reviewable: bool = False
     splittable: bool = True
     least_width: float = 4
+    # The most pages that it may print on, or 0 for as many as it needs.
+    pages: int = 0
 
 
 def runs_of(phrase: Phrase) -> Runs:
@@ -225,7 +231,7 @@ class _TabWriter:
         else:
             sheet.set_landscape()
         sheet.set_paper(A3 if sum(self.widths) > WIDEST_ON_A4 else A4)
-        sheet.fit_to_pages(1, 0)
+        sheet.fit_to_pages(1, self.tab.pages)
         if self.tab.printed is None:
             # No setting leaves a tab out of print, but an empty print area does.
             sheet.print_area(len(self.rows) + 1, 0, len(self.rows) + 1, 1)
@@ -314,8 +320,7 @@ class _TabWriter:
         for column, runs in enumerate(row.cells):
             if line.style == "body" and column == self.tab.frozen - 1 and len(runs) == 1:
                 runs = [(font if font in _MARKS else "name", text) for font, text in runs]
-            is_asked = line.style == "body" and self.review.is_asked(self.texts[0], column)
-            self.write_cell(index, column, runs, "review" if is_asked else line.style)
+            self.write_cell(index, column, runs, "review" if column in line.asked else line.style)
         if link := line.link or line.point:
             name, number = link
             first = self.others[name].last_rows[number - 1] + 1 if number else 0
