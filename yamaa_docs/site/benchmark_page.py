@@ -29,13 +29,13 @@ from yamaa_docs.site.views import FileView, decision_summaries, file_view
 from yamaa_docs.spec.load import Entry, Loaded
 from yamaa_docs.support.files import MAX_MARKDOWN_BYTES, MAX_TEXT_BYTES, normal, read_text
 from yamaa_docs.support.problems import InputError, Problem, relative
-from yamaa_docs.trace.trial import Trial
+from yamaa_docs.trace.traces import Traces
 
 _QUESTIONS = (
     ("The task", "A real study could need this derivation, defined in this way."),
     (
         "The inputs and output",
-        "The inputs look like trial data, and the expected output follows from them.",
+        "The inputs look like traced data, and the expected output follows from them.",
     ),
 )
 _NEGATIVE_QUESTIONS = (
@@ -60,7 +60,7 @@ class Readme(NamedTuple):
 
 
 def benchmark_bundle(
-    book: Book, verification: Verification, samples: Samples, trial: Trial
+    book: Book, verification: Verification, samples: Samples, traced: Traces
 ) -> Bundle:
     unit, options, benchmark = book.unit, book.options, samples.benchmark
     parts = PageParts(book, unit.name)
@@ -77,7 +77,9 @@ def benchmark_bundle(
     summary.model, summary.lifecycle = summary.model or benchmark.model, benchmark.lifecycle
     summary.verification, summary.is_negative = verification.outcome, is_negative
     summary.review, summary.review_decisions = reviewed.status, decision_summaries(reviewed, [])
-    previews = Previews(samples, {v.document.domain: v.prefix for v in parts.views.values()}, trial)
+    previews = Previews(
+        samples, {v.document.domain: v.prefix for v in parts.views.values()}, traced
+    )
     offered = _offered(previews)
     bundle = parts.bundle(
         summary,

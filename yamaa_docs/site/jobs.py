@@ -106,5 +106,5 @@ def _benchmark(book: Book) -> Bundle:
     assert benchmark
     if book.of_whole:
         return fault_bundle(book, book.unit.name, "")
-    verification, trial = try_out(book)
-    return benchmark_bundle(book.settle(), verification, Samples(benchmark, book.loaded), trial)
+    verification, traced = try_out(book)
+    return benchmark_bundle(book.settle(), verification, Samples(benchmark, book.loaded), traced)

@@ -16,7 +16,7 @@ from yamaa_docs.spec.copies import is_carried_over
 from yamaa_docs.spec.lineage import Node
 from yamaa_docs.spec.model import Dataset
 from yamaa_docs.spec.subjects import Kind, Subject
-from yamaa_docs.trace.trial import Trial
+from yamaa_docs.trace.traces import Traces
 
 LONGEST_VALUE = 2000
 # After a table's first rows come those of the subjects and the traces above, up to a limit.
@@ -24,7 +24,7 @@ FIRST_ROWS, MOST_ROWS = 100, 300
 
 
 class Previews:
-    def __init__(self, samples: Samples, prefixes: dict[str, str], trial: Trial) -> None:
+    def __init__(self, samples: Samples, prefixes: dict[str, str], traced: Traces) -> None:
         self.lineage, self.prefixes = samples.lineage, prefixes
         self.inputs, self.expected = samples.inputs, samples.expected
         inputs, outputs = ([s for s in own if s.table] for own in (self.inputs, self.expected))
@@ -34,13 +34,13 @@ class Previews:
         wanted = self._subjects_in({sample: _first(sample) for sample in (*outputs, *inputs)})
         self.rows = {sample: self._chosen(sample, wanted, ()) for sample in outputs}
         # A dataset with no expected file is still traced where another reads it.
-        shown: dict[str, Container[int]] = dict.fromkeys(trial.built, range(MOST_ROWS + 1))
-        traces = TraceData(trial, shown | {d: set(self.rows[s]) for d, s in made.items()})
+        shown: dict[str, Container[int]] = dict.fromkeys(traced.built, range(MOST_ROWS + 1))
+        traces = TraceData(traced, shown | {d: set(self.rows[s]) for d, s in made.items()})
         links = defaultdict[Path, Subjects](dict)
         for (path, number), readers in traces.links.items():
             whose = (self._whose[made[d]].get(n, ()) for d, n in readers if d in made)
             links[path][number] = sorted({subject for own in whose for subject in own})
-        is_whole = bool(trial.built) and not any(map(self.is_cut, outputs))
+        is_whole = bool(traced.built) and not any(map(self.is_cut, outputs))
         self._whose |= input_subjects(inputs, self.lineage, lambda s: links[s.path], is_whole)
         for sample in inputs:
             self.rows[sample] = self._chosen(sample, wanted, links[sample.path])

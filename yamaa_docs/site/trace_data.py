@@ -18,7 +18,7 @@ from yamaa_docs.prose.phrase import Name, Phrase, headed, say
 from yamaa_docs.trace.left_out import Fates, Record
 from yamaa_docs.trace.observed import Built, Stored
 from yamaa_docs.trace.steps import RESULT, Block, Cell, Line, Operand, Slot, State, Table
-from yamaa_docs.trace.trial import Trial
+from yamaa_docs.trace.traces import Traces
 
 MOST_LISTED, MOST_BESIDE_KEPT = 300, 3
 # What would be taken for markup, or for a tag by a later template pass.
@@ -31,8 +31,8 @@ class TraceData:
     `links` gives, for each record of a file, the shown records that read it directly.
     """
 
-    def __init__(self, trial: Trial, shown: dict[str, Container[int]]) -> None:
-        self.trial, self.shown = trial, shown
+    def __init__(self, traced: Traces, shown: dict[str, Container[int]]) -> None:
+        self.traced, self.shown = traced, shown
         self.links = defaultdict[Record, set[tuple[str, int]]](set)
         self.cells: dict[str, list[Any]] = {}
         self.records: dict[str, list[str]] = {}
@@ -41,7 +41,7 @@ class TraceData:
         self._html: list[str] = []
         self._blocks: dict[Block, int] = {}
         self._pending: list[Cell] = []
-        for domain, built in trial.built.items():
+        for domain, built in traced.built.items():
             for number in (number for number in built.numbers if number in shown.get(domain, ())):
                 self._link(built, number, built.origin(number))
                 self._pending += (Cell(built, number, n) for n in built.dataset.output["columns"])
@@ -49,14 +49,14 @@ class TraceData:
 
     def explain_records(self, name: str, path: Path, numbers: list[int]) -> None:
         """Say what became of these records of a file."""
-        fates = {d: one for d, one in self.trial.fates.items() if path in one.supplies}
+        fates = {d: one for d, one in self.traced.fates.items() if path in one.supplies}
         for number in numbers if fates else ():
             said = [self._fate(d, one, (path, number)) for d, one in fates.items()]
             self.records[f"{number}:{name}"] = [key for keys in said for key in keys]
         self._settle()
 
     def _fate(self, domain: str, fates: Fates, record: Record) -> list[str]:
-        built, made = self.trial.built[domain], tuple(fates.made.get(record, ()))
+        built, made = self.traced.built[domain], tuple(fates.made.get(record, ()))
         judged = fates.judged.get(record, [])
         # With a template for each parameter, most leave out any record as a matter of course.
         judged = [] if made and len(judged) > MOST_BESIDE_KEPT else judged
@@ -164,7 +164,7 @@ class TraceData:
             )
 
         data = more | {
-            "reason": self.trial.reason,
+            "reason": self.traced.reason,
             "tables": list(map(table, self._tables)),
             "shapes": self._html,
             "blocks": [

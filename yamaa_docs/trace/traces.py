@@ -12,7 +12,7 @@ from yamaa_docs.trace.tracer import Member, NoTraceError, Tracer
 
 
 @dataclass
-class Trial:
+class Traces:
     """By dataset. If one is not in `built` or `fates`, the `reason` says why."""
 
     built: dict[str, Built] = field(default_factory=dict)
@@ -20,7 +20,7 @@ class Trial:
     reason: str = "the run does not give the expected output, or the benchmark is not run"
 
 
-def trial_of(scratch: Scratch, worded: list[Prose]) -> Trial:
+def traces_of(scratch: Scratch, worded: list[Prose]) -> Traces:
     """Paths in the result are the benchmark's own, and not its copy's."""
     members = [
         Member.of(loaded, prose, output)
@@ -28,15 +28,15 @@ def trial_of(scratch: Scratch, worded: list[Prose]) -> Trial:
     ]
     project: Path | None = scratch.members[-1].entry.project
     folder = scratch.folder.with_name(f"{PREFIX}copies")
-    tracer, trial = Tracer(members, project, folder, scratch.moved), Trial()
+    tracer, traced = Tracer(members, project, folder, scratch.moved), Traces()
     try:
         if len({member.domain for member in members}) < len(members):
             raise NoTraceError("two of the specs make datasets of one name")
         tracer.trace({member.domain: member.prose.dataset.columns for member in members})
-        trial.built = tracer.built
+        traced.built = tracer.built
         tracer.find_merged()
         for member in members:
-            trial.fates[member.domain] = fates_of(member, tracer)
+            traced.fates[member.domain] = fates_of(member, tracer)
     except NoTraceError as error:
-        trial.reason = str(error)
-    return trial
+        traced.reason = str(error)
+    return traced
