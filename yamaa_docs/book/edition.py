@@ -1,6 +1,8 @@
 """Where a book stands among its study's releases."""
 
-from collections.abc import Callable, Iterable
+import functools
+from collections import defaultdict
+from collections.abc import Iterable
 from dataclasses import dataclass, field, replace
 from itertools import groupby
 from pathlib import Path
@@ -69,20 +71,42 @@ class Edition:
         return found
 
     def of_model(self, model: str) -> Self:
-        return self._keeping(lambda held: held.model == model)
+        return self._keeping(dataset for dataset in self._places if dataset[1] == model)
 
     def only(self, specs: Iterable[Path]) -> Self:
         """For a page. It says nothing of other datasets, so their edits leave it in the cache."""
-        names = {relative(spec, self.root) for spec in specs}
-        own = {(held.domain, held.model) for held in self.now if held.entry in names}
-        kept = self._keeping(lambda held: (held.domain, held.model) in own)
+        found = (self._by_entry.get(relative(spec, self.root)) for spec in specs)
+        kept = self._keeping({(held.domain, held.model) for held in found if held})
         return replace(kept, line=kept.line._replace(head=None))
 
-    def _keeping(self, is_kept: Callable[[Held], bool]) -> Self:
-        def cut(release: Release) -> Release:
-            return release._replace(held=tuple(filter(is_kept, release.held)))
+    @functools.cached_property
+    def _by_entry(self) -> dict[str, Held]:
+        return {held.entry: held for held in self.now}
 
-        releases = tuple(one for one in map(cut, self.line.releases) if one.held)
-        line = Line(releases, self.line.head and cut(self.line.head), self.line.is_shallow)
-        now, since = tuple(filter(is_kept, self.now)), self.since and cut(self.since)
-        return replace(self, now=now, line=line, since=since)
+    @functools.cached_property
+    def _shelves(self) -> list[tuple[Held, ...]]:
+        releases = (self.since, self.line.head, *self.line.releases)
+        return [self.now, *(release.held if release else () for release in releases)]
+
+    @functools.cached_property
+    def _places(self) -> dict[tuple[str, str], list[tuple[int, int]]]:
+        """Where each dataset is on the shelves, so that no page goes through all the others."""
+        found = defaultdict(list)
+        for number, shelf in enumerate(self._shelves):
+            for place, held in enumerate(shelf):
+                found[held.domain, held.model].append((number, place))
+        return found
+
+    def _keeping(self, datasets: Iterable[tuple[str, str]]) -> Self:
+        kept: list[list[Held]] = [[] for _ in self._shelves]
+        for number, place in sorted(at for one in datasets for at in self._places[one]):
+            kept[number].append(self._shelves[number][place])
+        now, since, head, *released = map(tuple, kept)
+        cut = zip(self.line.releases, released, strict=True)
+        line = self.line._replace(
+            releases=tuple(Release(release.tag, held) for release, held in cut if held),
+            head=self.line.head and Release(self.line.head.tag, head),
+        )
+        return replace(
+            self, now=now, line=line, since=self.since and Release(self.since.tag, since)
+        )

@@ -2,7 +2,8 @@
 
 import functools
 import os
-from collections.abc import Callable
+from collections import defaultdict
+from collections.abc import Callable, Iterable
 from dataclasses import dataclass, field
 from pathlib import Path
 from typing import NamedTuple
@@ -83,6 +84,23 @@ class Standing:
         return [record for record in last.values() if record.decision == APPROVE]
 
 
+class _Folder:
+    """One folder's records, with those of specs found by the file that each was made for."""
+
+    def __init__(self, home: Path, records: list[Filed], damaged: list[str]) -> None:
+        self.records, self.damaged = records, damaged
+        self._places = defaultdict[Path, list[int]](list)
+        for place, filed in enumerate(records):
+            if filed.record.of == MAPPING_SPEC:
+                self._places[normal(home / filed.record.spec)].append(place)
+        self.gone = {named for named in self._places if not os.path.exists(named)}
+
+    def made_for(self, specs: Iterable[Path]) -> list[tuple[Filed, Path]]:
+        """In the order of their file names."""
+        places = sorted((place, spec) for spec in specs for place in self._places.get(spec, ()))
+        return [(self.records[place], spec) for place, spec in places]
+
+
 class Archive:
     """Every sign-off folder that is looked at is read once."""
 
@@ -90,62 +108,58 @@ class Archive:
         self.problems: list[Problem] = []
         self.filings = Filings()
         self._in = functools.cache(self._read)
-        self._orphans = [
-            (filed, named)
-            for folder in known_folders
-            for filed, named in self._of_specs(folder.parent)
-            if not os.path.exists(named) and not filed.original
-        ]
+        self._known = [self._in(folder.parent) for folder in known_folders]
+        self._strays = functools.cache(_strays_in)
+        self._orphans = functools.cache(self._all_strays)
 
     def of_benchmark(self, folder: Path) -> Evidence:
-        records, damaged = self._in(folder)
-        own = (f for f in records if f.record.of == BENCHMARK and not f.original)
-        return Evidence([Claim(f.record, "", True, True, f.position) for f in own], damaged)
+        held = self._in(folder)
+        own = (f for f in held.records if f.record.of == BENCHMARK and not f.original)
+        return Evidence([Claim(f.record, "", True, True, f.position) for f in own], held.damaged)
 
     def of_spec(self, entry: Entry, past: Past) -> Evidence:
-        path, home = entry.path, home_of(entry)
+        path, home, study = entry.path, home_of(entry), study_of(entry)
         former = {past.root / revision.entry for revision in past.revisions if past.root} - {path}
-
-        def may_be_ours(named: Path) -> bool:
-            """Its spec is gone, and history does not show that to have been another one."""
-            is_known = past.root and past.revisions and relative(named, past.root) in past.departed
-            return not is_known and not os.path.exists(named)
-
-        claims, damaged = list[Claim](), self._in(home)[1]
+        history = past.root if past.revisions else None, past.departed
+        beside = self._in(home)
+        claims, damaged = list[Claim](), beside.damaged
 
         def claim(filed: Filed, named: Path, is_certain: bool, is_beside: bool) -> None:
             # A copied record is ours only if the spec itself came from there.
             is_copy = filed.original and filed.original not in {old.parent for old in former}
-            if not is_copy and not is_other_study(filed.record.study, study_of(entry)):
+            if not is_copy and not is_other_study(filed.record.study, study):
                 claims.append(
                     Claim(filed.record, str(named), is_certain, is_beside, filed.position)
                 )
 
-        for filed, named in self._of_specs(home):
-            if named == path or named in former or may_be_ours(named):
-                is_certain = not past.is_name_reused if named == path else named in former
-                # Another spec may since have taken an old name.
-                is_certain = is_certain and (named == path or not os.path.exists(named))
-                claim(filed, named, is_certain, named not in former)
+        for filed, named in beside.made_for({path, *former, *self._strays(beside, *history)}):
+            is_certain = not past.is_name_reused if named == path else named in former
+            # Another spec may since have taken an old name.
+            is_certain = is_certain and (named == path or named in beside.gone)
+            claim(filed, named, is_certain, named not in former)
         for old in sorted(former) if home == path.parent else ():
-            for filed, named in self._of_specs(old.parent):
-                if named == old and not filed.original:
-                    claim(filed, old, not os.path.exists(old), False)
-            damaged = [*damaged, *self._in(old.parent)[1]]
-        for filed, named in self._orphans:
-            if may_be_ours(named):
-                claim(filed, named, False, False)
+            left = self._in(old.parent)
+            for filed, _ in left.made_for([old]):
+                if not filed.original:
+                    claim(filed, old, old in left.gone, False)
+            damaged = [*damaged, *left.damaged]
+        for filed, named in self._orphans(*history):
+            claim(filed, named, False, False)
         return Evidence(claims, damaged)
 
-    def _of_specs(self, home: Path) -> list[tuple[Filed, Path]]:
-        records = (filed for filed in self._in(home)[0] if filed.record.of == MAPPING_SPEC)
-        return [(filed, normal(home / filed.record.spec)) for filed in records]
+    def _all_strays(self, root: Path | None, departed: frozenset[str]) -> list[tuple[Filed, Path]]:
+        return [
+            (filed, named)
+            for folder in self._known
+            for filed, named in folder.made_for(self._strays(folder, root, departed))
+            if not filed.original
+        ]
 
-    def _read(self, beside: Path) -> tuple[list[Filed], list[str]]:
+    def _read(self, beside: Path) -> _Folder:
         try:
             names = sorted(os.listdir(beside / FOLDER))
         except OSError:
-            return [], []
+            names = []
         records, damaged = [], []
         for name in names:
             try:
@@ -155,7 +169,12 @@ class Archive:
             except InputError as error:
                 self.problems.append(error.problem)
                 damaged.append(name)
-        return records, damaged
+        return _Folder(beside, records, damaged)
+
+
+def _strays_in(folder: _Folder, root: Path | None, departed: frozenset[str]) -> list[Path]:
+    """Specs that are gone and may be any other, since history does not show what they were."""
+    return [named for named in folder.gone if not (root and relative(named, root) in departed)]
 
 
 def is_other_study(one: str, other: str) -> bool:
