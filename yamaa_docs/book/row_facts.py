@@ -18,14 +18,17 @@ class Facts:
 
     def __init__(self, dataset: Dataset) -> None:
         self.dataset, self.reads, self.all = dataset, reads_of(dataset), facts_of(dataset)
+        # For each subject, the private things that it uses itself.
         self.uses = defaultdict[Subject, list[Subject]](list)
         for used, users in self.reads.users.items():
-            for user in users:
+            is_public = used.kind == Kind.VARIABLE and used.name not in dataset.working_columns
+            for user in () if is_public else users:
                 self.uses[user].append(used)
         for template in dataset.templates:
             for user in (OF_RECORDS, *(Subject(Kind.VARIABLE, n) for n in template.derivations)):
                 self.uses[user].append(Subject(Kind.TEMPLATE, template.id))
         self._effect = functools.cache(lambda subject: _short(self._deciding(subject)))
+        self._stated = functools.cache(lambda subject: (*subject, self._effect(subject)))
 
     def of(self, row: Row) -> tuple[str, str, str]:
         """Digests of what describes a row, of its rule, and of what is behind that rule."""
@@ -35,7 +38,7 @@ class Facts:
         rule = [self._effect(row.subject), own.get("submission.method")]
         if row.subject.kind == Kind.TEMPLATE:
             rule += (t.derivations for t in self.dataset.templates if t.id == row.subject.name)
-        behind = sorted((*subject, self._effect(subject)) for subject in self.behind(row.subject))
+        behind = sorted(map(self._stated, self.behind(row.subject)))
         about = {name: fact for name, fact in own.items() if name != "rule"}
         return _short(about), _short(rule), _short(behind)
 
@@ -44,10 +47,7 @@ class Facts:
         reached, seen = [subject], {subject}
         for user in reached:
             for used in self.uses.get(user, ()):
-                is_public = (
-                    used.kind == Kind.VARIABLE and used.name not in self.dataset.working_columns
-                )
-                if not (is_public or used in seen):
+                if used not in seen:
                     seen.add(used)
                     reached.append(used)
         return seen - {subject}
