@@ -2,15 +2,25 @@
 
 import functools
 import json
+import re
 import shutil
 import threading
 from http.server import SimpleHTTPRequestHandler, ThreadingHTTPServer
-from urllib.parse import urlsplit
 
 import pytest
 from playwright.sync_api import expect, sync_playwright
 
-from tests.helpers import BENCHMARKS, ROOT, STUDY, copy, edit, make_benchmark, run_process, write
+from tests.helpers import (
+    BENCHMARKS,
+    ROOT,
+    STUDY,
+    copy,
+    edit,
+    make_benchmark,
+    run,
+    run_process,
+    write,
+)
 
 EXAMPLES = (
     "adam-adpc-blq",
@@ -20,7 +30,23 @@ EXAMPLES = (
     "sdtm-dm-collapse",
 )
 SOLUTION = 'import csv  # rows\n\ndef flag(age):\n    return "Y" if int(age) >= 65 else None\n'
-QUIET = ["--disable-background-networking", "--disable-component-update", "--disable-quic"]
+# This list takes the place of Playwright's own.
+DISABLED = (
+    # Each new window would start processes for these, at more cost than most tests have.
+    "WebUIOmniboxPopup,WebUIOmniboxAimPopup,SpareRendererForSitePerProcess,"
+    # These would get in Playwright's way.
+    "AvoidUnnecessaryBeforeUnloadCheckSync,DestroyProfileOnBrowserClose,PaintHolding,"
+    # These would use the network.
+    "AimEnabled,HttpsUpgrades,MediaRouter,NetworkTimeServiceQuerying,OptimizationHints,"
+    "PreconnectToSearch,Translate"
+)
+QUIET = [
+    *("--disable-background-networking", "--disable-component-update", "--disable-quic"),
+    "--host-resolver-rules=MAP * ~NOTFOUND, EXCLUDE 127.0.0.1",
+    f"--disable-features={DISABLED}",
+]
+# With a pattern, rather than a function, the other requests do not pass through Python.
+EXTERNAL = re.compile(r"^https?://(?!127\.0\.0\.1[:/])")
 PATIENCE_MS = 30_000
 
 
@@ -51,18 +77,18 @@ class Sites:
         write(self.sources / "solutions/mismatch/result.py", SOLUTION)
 
     def build(self, name, *words):
-        done = run_process(self.sources, "build", *words, "--out", self.folder / name)
+        done = run(self.sources, "build", *words, "--out", self.folder / name)
         assert (self.folder / name / "specs/index.html").is_file(), done.stderr
         return f"{self.address}/{name}/specs/"
 
-    def mkdocs(self, name, features=(), **settings):
+    def mkdocs(self, name, features=(), sources=("benchmarks", "studies"), **settings):
         (self.sources / "docs").mkdir(exist_ok=True)
         (self.sources / "docs/index.md").write_text("# Home\n")
         configuration = {
             "site_name": name,
             "site_url": f"{self.address}/{name}/",
             "theme": {"name": "material", "font": False, "features": list(features)},
-            "plugins": ["search", {"yamaa-docs": {"sources": ["benchmarks", "studies"]}}],
+            "plugins": ["search", {"yamaa-docs": {"sources": sources}}],
         }
         file = self.sources / f"{name}.yml"
         file.write_text(json.dumps(configuration | settings))
@@ -106,10 +132,6 @@ def new_page(browser):
     """Opens pages that fail the test on a console error, or a request that it does not answer."""
     contexts, faults = [], []
 
-    def is_external(address):
-        parts = urlsplit(address)
-        return parts.scheme in ("http", "https") and parts.hostname != "127.0.0.1"
-
     def refuse(route):
         faults.append(f"external request: {route.request.url}")
         route.abort()
@@ -122,7 +144,7 @@ def new_page(browser):
         context = browser.new_context(**{"viewport": {"width": 1400, "height": 900}} | settings)
         contexts.append(context)
         context.set_default_timeout(PATIENCE_MS)
-        context.route(is_external, refuse)
+        context.route(EXTERNAL, refuse)
         context.on("console", note)
         context.on("weberror", lambda error: faults.append(str(error.error)))
         return context.new_page()

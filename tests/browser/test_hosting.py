@@ -33,7 +33,7 @@ def test_instant_navigation_sets_up_each_page_without_a_reload(page, sites):
 
 
 def test_pages_link_to_each_other_without_directory_urls(page, sites):
-    page.goto(sites.mkdocs("flat", use_directory_urls=False) + "index.html")
+    page.goto(sites.mkdocs("flat", sources=["studies"], use_directory_urls=False) + "index.html")
     page.locator(".yd-studies a").click()
     expect(page).to_have_url(re.compile(r"/flat/specs/demo-01/index\.html$"))
     follow_lineage_to_a_raw_field(page)

@@ -167,7 +167,8 @@ def test_a_cell_with_no_trace_says_why(page, site):
 
 
 def test_each_copy_button_has_its_own_block(page, sites):
-    page.goto(sites.mkdocs("copying", ["content.code.copy"]) + "schema-producer-and-consumer/")
+    name = "schema-producer-and-consumer"
+    page.goto(sites.mkdocs("copying", ["content.code.copy"], [f"benchmarks/{name}"]) + f"{name}/")
     buttons = page.locator(".yd [data-clipboard-target]")
     expect(buttons).to_have_count(4)
     assert buttons.evaluate_all(

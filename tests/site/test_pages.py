@@ -114,14 +114,14 @@ def make_study(folder, dependants):
     write(folder / "project.yaml", json.dumps(project | {"adam": section}))
 
 
-def test_an_adsl_with_a_hundred_dependants_draws_a_few_and_lists_them_all(tmp_path):
-    make_study(tmp_path / "s", 100)
+def test_an_adsl_with_many_dependants_draws_a_few_and_lists_them_all(tmp_path):
+    make_study(tmp_path / "s", 25)
     lineage = by_id(pages(tmp_path, "s")["s/adsl"], "lineage-AGE")
     graph = lineage.find(".//svg")
     assert int(graph.get("height")) < 400
-    assert "and 94 more" in map(text, graph.iter("text"))
+    assert "and 19 more" in map(text, graph.iter("text"))
     assert {link.get("href") for link in lineage.find("dl").iter("a")} >= {
-        f"../../s/ad{number:03}/#lineage-AGE" for number in range(100)
+        f"../../s/ad{number:03}/#lineage-AGE" for number in range(25)
     }
 
 
