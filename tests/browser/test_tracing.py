@@ -164,6 +164,8 @@ def test_a_cell_with_no_trace_says_why(page, site):
     expect(page.locator(".yd-trace")).to_contain_text(
         "No trace: the run does not give the expected"
     )
+    cell(page, "input/dm.csv", 1, "AGE").click()
+    expect(page.locator(".yd-trace")).to_contain_text("Record 1 of input/dm.csvNo trace: the run")
 
 
 def test_each_copy_button_has_its_own_block(page, sites):

@@ -3,6 +3,7 @@
 from itertools import pairwise
 
 from tests.helpers import SPEC, commit, git, make_benchmark, write
+from tests.timing.clock import MKDOCS, OURS, cold, median_pair, timed
 from tests.timing.repositories import as_site, relabel
 from yamaa_docs.book.gathering import gather
 from yamaa_docs.commands.decisions import decision, of_mapping_spec
@@ -91,9 +92,6 @@ def chain(root, count, is_study=False):
 
 
 def growing(scratch):
-    # That module imports this one.
-    from tests.timing.measure import MKDOCS, OURS, cold, median_pair, timed
-
     def compare(what, roots, sizes, time):
         """`roots` hold one, a tenth and all. The first is the time of a command with no work."""
         floor = min(time(roots[0])[0] for _ in range(3))

@@ -22,6 +22,7 @@ from tests.helpers import BENCHMARKS, ROOT, commit
 from tests.timing import repositories
 from tests.timing.clock import ENVIRONMENT, MKDOCS, OURS, cold, median_pair, timed
 from tests.timing.delivering import delivering, selecting
+from tests.timing.growing import growing
 from tests.timing.repositories import edit_rule, relabel
 
 
@@ -238,6 +239,7 @@ if __name__ == "__main__":
             explaining,
             delivering,
             selecting,
+            growing,
         )
     }
     for name in sys.argv[1:] or parts:

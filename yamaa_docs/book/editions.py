@@ -2,7 +2,6 @@
 
 import functools
 import os
-from collections.abc import Iterator
 from contextlib import ExitStack
 from dataclasses import replace
 from pathlib import Path
@@ -10,14 +9,10 @@ from pathlib import Path
 from yamaa_docs.book.books import Book
 from yamaa_docs.book.document import Document
 from yamaa_docs.book.edition import Edition
+from yamaa_docs.book.papers import Papers
 from yamaa_docs.history.git import Repository
 from yamaa_docs.history.releases import Tags
 from yamaa_docs.history.shelf import Shelf, Wanted
-from yamaa_docs.review import log
-from yamaa_docs.review.records import FOLDER, MAPPING_SPEC, may_concern
-from yamaa_docs.review.signoff import home_of
-from yamaa_docs.spec.load import Entry
-from yamaa_docs.spec.project import Project
 from yamaa_docs.spec.references import from_disk
 from yamaa_docs.support.problems import InputError, relative
 from yamaa_docs.support.repository import repository_of
@@ -25,12 +20,13 @@ from yamaa_docs.support.repository import repository_of
 
 def with_editions(books: list[Book], since: str | None = None) -> list[Book]:
     """Each study with its releases, and each book with the revision that `since` names."""
+    shelf_of = functools.cache(lambda top: Shelf(top, functools.cache(from_disk), _listed, Papers))
     with ExitStack() as stack:
 
         @functools.cache
         def tags_of(root: Path) -> Tags:
             repository = stack.enter_context(Repository(root))
-            return Tags(repository, books[0].options.store, _papers)
+            return Tags(repository, books[0].options.store, Papers)
 
         def read(book: Book) -> Book:
             unit, root = book.unit, repository_of(book.unit.folder)
@@ -41,8 +37,7 @@ def with_editions(books: list[Book], since: str | None = None) -> list[Book]:
                 return book
             top = root or unit.root
             wanted = _wanted(book, top)
-            now = Shelf(top, functools.cache(from_disk), _listed, _papers).held(wanted)
-            edition = Edition(top, now)
+            edition = Edition(top, shelf_of(top).held(wanted))
             if root and since is not None:
                 edition = replace(edition, since=tags_of(root).at(since, wanted))
             if root and unit.is_study:
@@ -79,22 +74,6 @@ def _with_own_tags(document: Document, edition: Edition) -> Document:
         for revision in document.past.revisions
     ]
     return replace(document, past=replace(document.past, revisions=revisions, tagged=None))
-
-
-def _papers(spec: Path, project: Project | None, domain: str, shelf: Shelf) -> Iterator[str]:
-    """A study has one log, but comments on one model leave another as it was released."""
-
-    def stored(folder: Path) -> Iterator[Path]:
-        paths = shelf.listed(folder)
-        return (p for p in paths if p.suffix.lower() == ".json" and not p.name.startswith("."))
-
-    entry = Entry(spec, project.path if project else None)
-    members = project.members if project else {}
-    records = stored(home_of(entry) / FOLDER)
-    yield from (shelf.print_of(p) for p in records if may_concern(p.name, MAPPING_SPEC, domain))
-    others = {model for model in members.values() if model != members.get(spec, model)}
-    files = stored(log.home_of_log(entry) / log.FOLDER)
-    yield from log.prints_without(others, map(shelf.content, files))
 
 
 def _listed(folder: Path) -> list[Path]:

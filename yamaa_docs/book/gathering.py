@@ -1,9 +1,10 @@
 """All that is read from disk and from git about each dataset, before any is worded."""
 
-import functools
 import os
 import posixpath
+from collections.abc import Iterable, Iterator
 from dataclasses import replace
+from itertools import groupby
 from pathlib import Path
 
 from yamaa_docs.book.books import Book
@@ -30,14 +31,16 @@ def gather(options: Options, to_sign: bool = False) -> tuple[list[Book], list[Pr
     own = {entry: unit for unit in found.units for entry in unit.entries}
     pasts, problems = read_pasts(list(own), options.store)
     evidence = {entry: archive.of_spec(entry, pasts[entry]) for entry in own}
-    kin = {e: _kin(e, unit) for e, unit in own.items() if to_sign or _is_approved(evidence[e])}
-    decided = [entry for entry, others in kin.items() if others]
-    needed = list(dict.fromkeys(other for entry in decided for other in (entry, *kin[entry])))
+    approved = (entry for entry in own if to_sign or _is_approved(evidence[entry]))
+    groups = list(_with_kin(approved, own))
+    needed = list(dict.fromkeys(entry for group, _ in groups for entry in group))
     keys = {entry: content_key(entry) for entry in dict.fromkeys([*own, *needed])}
     loaded = load_all({entry: keys[entry] for entry in needed}, options, "Reading inputs").loaded
     # Studies may share a spec, so each is linked by itself.
-    linked = functools.cache(lambda group: feeders([loaded[entry] for entry in group]))
-    fed_by = {e: linked(kin[e] if e in kin[e] else (e, *kin[e]))[e] for e in decided}
+    fed_by: dict[Entry, list[Entry]] = {}
+    for group, decided in groups:
+        linked = feeders([loaded[entry] for entry in group])
+        fed_by |= {entry: linked[entry] for entry in decided}
     if outside := {other for listed in fed_by.values() for other in listed} - set(pasts):
         pasts |= read_pasts(sorted(outside, key=str), options.store)[0]
 
@@ -101,10 +104,17 @@ def _is_approved(evidence: Evidence) -> bool:
     return any(claim.record.decision == APPROVE for claim in evidence.claims)
 
 
-def _kin(entry: Entry, unit: Unit) -> tuple[Entry, ...]:
-    """The specs that may feed this one, even where only it was named."""
-    if len(unit.entries) > 1 and unit.whole:
-        return unit.entries
-    listed = read_project(entry.project).members if entry.project else {}
-    paths = {*listed, *producers_of(entry.path)} - {entry.path}
-    return tuple(replace(entry, path=path) for path in sorted(paths))
+def _with_kin(
+    entries: Iterable[Entry], units: dict[Entry, Unit]
+) -> Iterator[tuple[tuple[Entry, ...], list[Entry]]]:
+    """Each group of specs that may feed one another, named or not, with its share of these."""
+    for _, together in groupby(entries, lambda entry: id(units[entry])):
+        named = list(together)
+        unit = units[named[0]]
+        if len(unit.entries) > 1 and unit.whole:
+            yield unit.entries, named
+            continue
+        for entry in named:
+            listed = read_project(entry.project).members if entry.project else {}
+            if paths := {*listed, *producers_of(entry.path)} - {entry.path}:
+                yield (entry, *(replace(entry, path=path) for path in sorted(paths))), [entry]

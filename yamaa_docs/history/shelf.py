@@ -1,5 +1,6 @@
 """What one commit, or the working copy, holds of a study: its specs and the papers beside them."""
 
+import functools
 import hashlib
 import posixpath
 from collections.abc import Callable, Iterable
@@ -16,8 +17,8 @@ from yamaa_docs.support.files import normal
 from yamaa_docs.support.problems import relative
 
 type Lister = Callable[[Path], Iterable[Path]]
-# Digests of a spec's sign-offs and comments, given its project, its dataset's name and the files.
-type Filing = Callable[[Path, Project | None, str, "Shelf"], Iterable[str]]
+# For a shelf: digests of a spec's sign-offs and comments, given its project and dataset's name.
+type Filing = Callable[["Shelf"], Callable[[Path, Project | None, str], list[str]]]
 
 
 class Held(NamedTuple):
@@ -46,12 +47,14 @@ class Shelf:
     """Files below a root, as `read` and `listed` give them."""
 
     def __init__(self, root: Path, read: Reader, listed: Lister, filing: Filing) -> None:
-        self.root, self.read, self.listed, self.filing = root, read, listed, filing
+        self.root, self.read, self.listed = root, read, listed
+        self._papers = filing(self)
+        self._study = functools.cache(self._read_study)
 
     def held(self, wanted: Wanted) -> tuple[Held, ...]:
         for path in (self.root / name for name in wanted.projects):
-            if content := self.read(path):
-                members = Project(path, top_level(content)).members
+            if self.read(path):
+                members = self._study(path)[0].members
                 return tuple(self._one(spec, path) for spec in members if self.read(spec))
         found = (
             next(((s, p) for s, p in names if self.read(self.root / s)), None)
@@ -64,16 +67,19 @@ class Shelf:
 
     def _one(self, spec: Path, path: Path | None) -> Held:
         domain = str(domain_at(spec, self.read) or spec.stem)
-        project = Project(path or spec, top_level(self.read(path) or b"") if path else {})
+        project, settings = self._study(path) if path else (Project(spec, {}), [])
         model = project.members.get(spec, "")
-        papers: list[object] = [project.study, project.standards(model)]
-        if path:
-            settings = top_level(self.read(path.with_name(SETTINGS_FILE)) or b"")
-            named = (normal(path.parent / name) for name in files_named(settings))
-            papers += [settings, *map(self.print_of, named)]
-        papers += sorted(self.filing(spec, project if path else None, domain, self))
+        shared = project.study, project.standards(model), settings
+        papers = [*shared, *self._papers(spec, project if path else None, domain)]
         names = relative(spec, self.root), relative(path, self.root) if path else None
         return Held(*names, domain, model, digest_of(papers))
+
+    def _read_study(self, path: Path) -> tuple[Project, list[object]]:
+        """The project, and its settings with the files that they name."""
+        settings = top_level(self.read(path.with_name(SETTINGS_FILE)) or b"")
+        named = (normal(path.parent / name) for name in files_named(settings))
+        project = Project(path, top_level(self.read(path) or b""))
+        return project, [settings, *map(self.print_of, named)]
 
     def content(self, path: Path) -> bytes:
         try:

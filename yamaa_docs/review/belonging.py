@@ -2,7 +2,8 @@
 
 import functools
 import os
-from collections.abc import Callable, Iterator
+from collections import defaultdict
+from collections.abc import Callable, Iterable, Iterator
 from pathlib import Path
 
 from yamaa_docs.history.past import Past
@@ -15,12 +16,33 @@ from yamaa_docs.support.files import normal
 from yamaa_docs.support.problems import Problem
 
 
+class _Index:
+    """The threads that a log was read with, by the spec that each names."""
+
+    def __init__(self, log: Log) -> None:
+        self.threads = list(log.threads.values())
+        self.named = defaultdict[Path, list[int]](list)
+        for place, thread in enumerate(self.threads):
+            self.named[normal(log.home / thread.topic.spec)].append(place)
+        # Those about a dataset whose spec is gone: by that file, and by the dataset's name.
+        self.gone = defaultdict[Path | str, list[int]](list)
+        for named in (named for named in self.named if not os.path.exists(named)):
+            for place in self.named[named]:
+                if dataset := self.threads[place].topic.dataset:
+                    self.gone[named].append(place)
+                    self.gone[dataset].append(place)
+
+    def about(self, spec: Path, aliases: Iterable[Path | str]) -> list[Thread]:
+        places = {*self.named.get(spec, ()), *(p for a in aliases for p in self.gone.get(a, ()))}
+        return [self.threads[place] for place in sorted(places)]
+
+
 class Logs:
     """Every log that is looked at is read once."""
 
     def __init__(self) -> None:
         self._read: dict[Path, Log] = {}
-        self._domain: Callable[[Path], str] = functools.cache(written_domain)
+        self._index: Callable[[Log], _Index] = functools.cache(_Index)
 
     def __iter__(self) -> Iterator[Log]:
         return iter(self._read.values())
@@ -42,20 +64,13 @@ class Logs:
 
     def of_spec(self, entry: Entry, past: Past, top: Path) -> tuple[Thread, ...]:
         former = {past.root / revision.entry for revision in past.revisions if past.root}
-
-        def is_ours(thread: Thread, home: Path) -> bool:
-            named = normal(home / thread.topic.spec)
-            if named == entry.path or not thread.topic.dataset or os.path.exists(named):
-                return named == entry.path
-            is_namesake = thread.topic.dataset == self._domain(entry.path)
-            return named in former or (is_namesake and home == home_of_log(entry))
-
-        return tuple(
-            thread
-            for log in self.near(entry, past, top)
-            for thread in _of_study(log, entry)
-            if is_ours(thread, log.home)
-        )
+        found: list[Thread] = []
+        for log in self.near(entry, past, top):
+            index = self._index(log)
+            is_own = index.gone and log.home == home_of_log(entry)
+            namesake = [written_domain(entry.path)] if is_own else []
+            found += _of_study(index.about(entry.path, [*former, *namesake]), entry)
+        return tuple(found)
 
     def of_whole(self, entry: Entry, top: Path, claimed: set[str]) -> tuple[Thread, ...]:
         """Those about the study of this spec as a whole, or about a dataset that has left it."""
@@ -70,9 +85,10 @@ class Logs:
             is_here = project == entry.project or not os.path.exists(project)
             return is_here and spec not in members
 
-        return tuple(t for t in _of_study(log, entry) if t.id not in claimed and is_left(t))
+        threads = _of_study(list(log.threads.values()), entry)
+        return tuple(t for t in threads if t.id not in claimed and is_left(t))
 
 
-def _of_study(log: Log, entry: Entry) -> Iterator[Thread]:
-    study = study_of(entry) if log.threads else ""
-    return (t for t in log.threads.values() if not is_other_study(t.topic.study, study))
+def _of_study(threads: list[Thread], entry: Entry) -> Iterator[Thread]:
+    study = study_of(entry) if threads else ""
+    return (t for t in threads if not is_other_study(t.topic.study, study))

@@ -87,16 +87,17 @@ def _with_like_ends_joined(boxes: list[Box], arrows: list[Arrow]) -> tuple[list[
 
 def _without_shortcuts(arrows: list[Arrow]) -> list[Arrow]:
     """A line is left out where a longer path joins the same two."""
-    after = defaultdict[Hashable, set[Hashable]](set)
+    # Walked backwards, since a dataset has few inputs but may feed hundreds.
+    before = defaultdict[Hashable, set[Hashable]](set)
     for start, end, _ in arrows:
-        after[start].add(end)
+        before[end].add(start)
     for start, end, _ in arrows:
-        reached = list(after[start] - {end})
+        reached = list(before[end] - {start})
         for node in reached:
-            reached += after[node].difference(reached, [start])
-        if end in reached:
-            after[start].remove(end)
-    return [arrow for arrow in arrows if arrow.end in after[arrow.start]]
+            reached += before[node].difference(reached, [end])
+        if start in reached:
+            before[end].remove(start)
+    return [arrow for arrow in arrows if arrow.start in before[arrow.end]]
 
 
 def _follow(

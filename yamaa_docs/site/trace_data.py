@@ -178,7 +178,7 @@ class TraceData:
                 for name, column in one.dataset.columns.items()
             },
             "cells": self.cells,
-            "records": self.records,
+            "records": self.records if self.traced.has_every_fate else None,
         }
         text = json.dumps(data, separators=(",", ":"))
         return Markup(_UNSAFE.sub(lambda match: f"&#{ord(match[0])};", text))

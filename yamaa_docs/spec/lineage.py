@@ -12,6 +12,7 @@ from yamaa_docs.spec.analysis.resolver import Read
 from yamaa_docs.spec.copies import copied
 from yamaa_docs.spec.load import Loaded
 from yamaa_docs.spec.model import Dataset
+from yamaa_docs.spec.walk import Walk
 from yamaa_docs.spec.yamlfile import mapping_in, read_yaml
 from yamaa_docs.support.files import normal
 from yamaa_docs.support.problems import InputError
@@ -65,6 +66,31 @@ class Items(NamedTuple):
 type ItemFinder = Callable[[Dataset, str], dict[str, Items]]
 
 
+class _Direction:
+    """The walks along one kind of link, which lead through working variables."""
+
+    def __init__(self, links: dict[Node, list[Link]], private: set[Node], is_back: bool) -> None:
+        self.links, self.private, self.is_back = links, private, is_back
+        self.near = Walk(self._through, self._is_private)
+        self.by_value = Walk(self._valued, private.__contains__)
+        self.by_any = Walk(self._linked, private.__contains__)
+
+    def _is_private(self, link: Link) -> bool:
+        return link.node in self.private
+
+    def _through(self, near: Link) -> list[Link]:
+        return [
+            Link(far, near.role.around(role) if self.is_back else role.around(near.role))
+            for far, role in (self.links.get(near.node, ()) if self._is_private(near) else ())
+        ]
+
+    def _valued(self, node: Node) -> list[Node]:
+        return [other for other, role in self.links.get(node, ()) if role.is_direct]
+
+    def _linked(self, node: Node) -> list[Node]:
+        return [other for other, _ in self.links.get(node, ())]
+
+
 class Lineage:
     """`items_of` gives, by input, the ODM items that a variable or `RECORDS` reads."""
 
@@ -82,6 +108,8 @@ class Lineage:
         self.private = {Node(d, n) for d, one in self.datasets.items() for n in one.working_columns}
         for dataset in self.datasets.values():
             self._add(dataset, reads_of(dataset), items_of)
+        self._back = _Direction(self.sources, self.private, is_back=True)
+        self._on = _Direction(self.uses, self.private, is_back=False)
 
     @property
     def mismatches(self) -> list[Mismatch]:
@@ -95,22 +123,14 @@ class Lineage:
 
     def nearest(self, node: Node, links: dict[Node, list[Link]]) -> list[Link]:
         """Along `sources` or `uses`, with the links of working variables in their place."""
-        found = list(dict.fromkeys(links.get(node, [])))
-        seen = set(found)
-        for other, role in found:
-            for far, inner in links.get(other, []) if other in self.private else ():
-                link = Link(
-                    far, role.around(inner) if links is self.sources else inner.around(role)
-                )
-                found += [] if link in seen else [link]
-                seen.add(link)
-        return [link for link in found if link.node not in self.private and link.node != node]
+        way = self._back if links is self.sources else self._on
+        return [link for link in way.near.onward(links.get(node, ())) if link.node != node]
 
     def whole(self, node: Node, links: dict[Node, list[Link]]) -> tuple[list[Node], list[Node]]:
         """All that `sources` or `uses` lead to but working variables: by values alone, and not."""
-        by_value = _reached([node], links, lambda role: role.is_direct)
-        rest = set(_reached([node], links)).difference(by_value, self.private)
-        return [one for one in by_value if one not in self.private], sorted(rest)
+        way = self._back if links is self.sources else self._on
+        by_value = way.by_value.beyond(node)
+        return by_value, sorted(set(way.by_any.beyond(node)).difference(by_value))
 
     def dependants(self, start: Iterable[Node]) -> list[Node]:
         """All that can change with these, nearest first.
@@ -180,17 +200,13 @@ class Lineage:
         )
 
 
-def _reached(
-    start: Iterable[Node],
-    links: dict[Node, list[Link]],
-    follows: Callable[[Role], bool] = lambda role: True,
-) -> list[Node]:
+def _reached(start: Iterable[Node], links: dict[Node, list[Link]]) -> list[Node]:
     """Nearest first."""
     pending = list(dict.fromkeys(start))
     seen, given = set(pending), len(pending)
     for node in pending:
-        for other, role in links.get(node, ()):
-            if other not in seen and follows(role):
+        for other, _ in links.get(node, ()):
+            if other not in seen:
                 seen.add(other)
                 pending.append(other)
     return pending[given:]

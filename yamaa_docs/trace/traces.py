@@ -19,6 +19,10 @@ class Traces:
     fates: dict[str, Fates] = field(default_factory=dict)
     reason: str = "the run does not give the expected output, or the benchmark is not run"
 
+    @property
+    def has_every_fate(self) -> bool:
+        return 0 < len(self.built) == len(self.fates)
+
 
 def traces_of(scratch: Scratch, worded: list[Prose]) -> Traces:
     """Paths in the result are the benchmark's own, and not its copy's."""

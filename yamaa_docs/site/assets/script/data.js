@@ -63,7 +63,7 @@ function setUpData(page) {
     if (isOutput && key in data.cells) showSteps(cell, [key, ...trail], (keys) => select(file, number, name, keys.slice(1)), link);
     else if (isOutput) showRule(cell, heading, number ? `No trace: ${data.reason}. ` : "", link);
     else if (trail.length > 1) showSteps(cell, trail, (keys) => select(file, number, name, keys));
-    else if (data.tables.length) showRecord(cell, `Record ${number} of ${file}`, data.records[`${number}:${file}`] ?? [], (keys) => select(file, number, name, keys));
+    else showRecord(cell, `Record ${number} of ${file}`, data.records?.[`${number}:${file}`] ?? [], (keys) => select(file, number, name, keys));
     return true;
   }
 

@@ -134,7 +134,7 @@ function setUpCard(page, data, tables) {
     for (const key of keys) mark(key, "yd-is-source", new Set());
     const verdict = keys.some((key) => label(key) === "Kept") ? "" : " makes no record";
     const steps = keys.flatMap((key) => step(key, (next) => go([key, next])));
-    const idle = element("p", {}, `Records are not built from this file${data.tables.length ? "; rules only look values up in it" : ""}.`);
+    const idle = element("p", {}, data.records ? "No dataset's records are built from this file." : `No trace: ${data.reason}.`);
     show(row, [element("strong", {}, heading), keys.length ? verdict : ""], element("div", {}, ...(keys.length ? steps : [idle])));
   }
 
