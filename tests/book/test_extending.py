@@ -13,7 +13,7 @@ from yamaa_docs.commands.export import export
 from yamaa_docs.formats import json_lines
 from yamaa_docs.formats.table import FORMATS, Format
 from yamaa_docs.options import Options
-from yamaa_docs.site import catalogue, jobs
+from yamaa_docs.site import catalogue, jobs, study_jobs
 from yamaa_docs.site.listing_pages import Listing
 from yamaa_docs.sources.discover import RESERVED_NAMES
 
@@ -77,8 +77,8 @@ def test_a_page_is_drawn_without_the_engine(tmp_path, monkeypatch):
 
         return drawn
 
-    for name in ("benchmark_bundle", "dataset_bundle"):
-        monkeypatch.setattr(jobs, name, without_engine(getattr(jobs, name)))
+    for module, name in ((jobs, "benchmark_bundle"), (study_jobs, "dataset_bundle")):
+        monkeypatch.setattr(module, name, without_engine(getattr(module, name)))
     copy(BENCHMARKS / "adam-adpc-blq", tmp_path / "blq")
     spec = make_benchmark(tmp_path / "alone") / "spec.yaml"
     (tmp_path / "alone/benchmark.yaml").unlink()

@@ -149,3 +149,17 @@ def test_a_page_shows_the_changes_since_the_previous_release_and_follows_a_new_t
     git(tmp_path, "tag", "v2")
     git(tmp_path, "tag", "-d", "v1")
     assert "Changes since v" not in page()
+
+
+def test_a_study_with_a_parent_outside_its_repository_is_never_called_released(tmp_path):
+    folder = tmp_path / "study"
+    make_study(folder)
+    (folder / "adsl.yaml").rename(tmp_path / "parent.yaml")
+    write(folder / "adsl.yaml", 'yamaa: "1.0"\ntype: spec\ndomain: ADSL\nparent: ../parent.yaml\n')
+    release(folder, "v1")
+    edit(tmp_path / "parent.yaml", "65", "75")
+    facts = cover(deliver(folder, "--since", "v1"))
+    assert "ADaM: Draft after v1" in facts["Version"]
+    assert "it uses parent.yaml, which is outside the repository" in facts["Release"]
+    assert "No row has changed" not in facts["Changes marked"]
+    assert run(folder, *SIGN, "--at", "v1").exit_code == 1

@@ -42,6 +42,8 @@ def copies(file, count=2):
 
 
 def sign(folder, file):
+    listed = run(folder, "comments", file).stdout
+    assert "A decision, for sign --from" in listed and "change to Decision" not in listed
     done = run(folder, "sign", "trial", "--from", file)
     assert done.exit_code == 0, done.stderr
     return done.stderr

@@ -53,3 +53,26 @@ def test_a_wrong_setting_is_an_error_that_names_the_file(tmp_path, settings, sai
     done, files = exported(tmp_path, settings)
     assert (done.exit_code, files) == (1, [])
     assert done.stderr.count("yamaa-docs.yaml:") == 1 and said in done.stderr
+
+
+@pytest.mark.parametrize("place", ["TRIAL-7/yamaa-docs.yaml", "TRIAL-7/spec/yamaa/yamaa-docs.yml"])
+def test_settings_that_would_not_be_read_are_an_error(tmp_path, place):
+    write(tmp_path / place, "notice: Confidential\n")
+    done, _ = exported(tmp_path)
+    assert done.exit_code == 1 and f"{place}: these settings are not read." in done.stderr
+
+
+def test_roles_may_lack_their_brackets_and_check_names_those_awaited(tmp_path):
+    exported(tmp_path, "roles: Statistician, Data manager\n")
+    run(
+        tmp_path,
+        "sign",
+        "TRIAL-7",
+        "--reviewer",
+        "A",
+        "--decision",
+        "approve",
+        "--role",
+        "statistician",
+    )
+    assert "It awaits: Data manager." in run(tmp_path, "check", "TRIAL-7", "--approved").stderr

@@ -151,7 +151,7 @@ def _with_marks(
     tag, total = since.tag, in_words(sum(counts, Counter()))
     words: list[Words] = [
         f"Since {tag.name} (commit {tag.commit[:SHORT_DIGEST]}, {tag.date}). "
-        + (f"Rows: {total}." if total else "No row has changed."),
+        + (f"Rows: {total}." if total else "No row has changed." * (not comparison.unread)),
         _HOW_MARKED,
         *(
             f"{one.held.domain} is not marked, as the engine cannot read it then: {one.form}."

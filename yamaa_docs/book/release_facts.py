@@ -76,11 +76,14 @@ def _of_model(book: Book, states: States, model: str) -> Identity:
     if head:
         commit = head.tag.commit[:SHORT_DIGEST]
         if _difference(head.held, now, states):
-            commit = f"Not committed: changes after {commit}"
+            is_unread = _unread(head.held, states)
+            commit = f"{'Not wholly in' if is_unread else 'Not committed: changes after'} {commit}"
     if issues:
         last = issues[-1]
         of = f"{last.name} (commit {last.commit[:SHORT_DIGEST]}, {last.date})"
         note = f"This is a draft, not a release. Since {of}, {differs} have changed."
+        if reason := _unread(last.held, states):
+            note = f"This counts as a draft, as it cannot be compared with {of}. {reason}"
         return Identity(f"Draft after {last.name}", commit, note)
     if edition.is_unknown:
         return Identity("Draft", "", "git could not give the releases, so this counts as a draft.")
@@ -88,6 +91,12 @@ def _of_model(book: Book, states: States, model: str) -> Identity:
     return Identity(
         "Draft" if is_in_git else WORKING_COPY, commit, "This is a draft, not a release."
     )
+
+
+def _unread(held: Iterable[Held], states: States) -> str:
+    """Why the first of these that cannot be read cannot."""
+    unread = (state for state in states.at(held) if isinstance(state.form, str))
+    return next((f"{one.held.domain} cannot be read then: {one.form}." for one in unread), "")
 
 
 def _difference(held: Iterable[Held], now: list[State], states: States) -> str:

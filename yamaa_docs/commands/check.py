@@ -50,6 +50,8 @@ def _report(book: Book, must_be_approved: bool) -> tuple[list[str], list[Problem
         is_negative = benchmark and benchmark.expected_error
         if must_be_approved and one.status != APPROVED and not is_negative:
             message = f"the mapping spec of {one.domain} is not approved: {one.status}."
+            if one.standing.awaited:
+                message += f" It awaits: {', '.join(one.standing.awaited)}."
             problems.append(Problem(str(one.entry.path), None, message))
     if count := comment_count(book.documents):
         report.append(f"Comments on {book.unit.name}: {count}\n")

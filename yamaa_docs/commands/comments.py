@@ -5,10 +5,12 @@ from pathlib import Path
 import click
 
 from yamaa_docs.book.document import Document
+from yamaa_docs.book.sign_off import DECISION, REVIEWER
 from yamaa_docs.commands.returned_specs import Specs
 from yamaa_docs.options import Options
 from yamaa_docs.prose.phrase import plain, printable
 from yamaa_docs.roundtrip.returned import Remark, read_remarks
+from yamaa_docs.roundtrip.signatures import besides_signature, is_signature
 from yamaa_docs.roundtrip.tracing import differing
 from yamaa_docs.support.counting import counted
 from yamaa_docs.support.problems import InputError, Problem, relative
@@ -52,6 +54,9 @@ def _lines(remark: Remark, document: Document | None, specs: Specs) -> list[str]
         name = plain(found.row.cells[0]) if found and kind == "dataset" else name
     elif mark.row_id:
         notes = ["The spec is refused or was not found. If it has moved, name it with --source."]
+    if is_signature(remark):
+        signed = ", ".join(filter(None, (remark.cells[title] for title in (REVIEWER, DECISION))))
+        entries = [("A decision, for sign --from", signed), *besides_signature(remark, entries)]
     if not entries:
         return []
     about = (

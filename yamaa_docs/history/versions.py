@@ -130,22 +130,35 @@ class _Reader:
 
     def read_whole(self, revision: Revision) -> Form | str:
         """Most commits to a producer leave a spec as it was, and need not be put to the engine."""
-        if len(revision.blobs) == 1 and revision is not self.past.revisions[-1]:
+        if (
+            len(revision.blobs) == 1
+            and revision is not self.past.revisions[-1]
+            and not self.outside
+        ):
             return self.resolved(revision)
         stands_on = self.footing(revision.entry, revision.project, self.reader(revision))
         read = self.known.get(stands_on) or self.resolved(revision)
         if not isinstance(read, Form):
-            return read
+            return (
+                f"it uses {self.outside}, which is outside the repository" if self.outside else read
+            )
         self.known[stands_on] = read
         return read._replace(commit=revision.commit)
 
     @functools.cached_property
     def known(self) -> dict[object, Form]:
         root, entry = self.past.root, self.now.entry
-        if not (self.working_copy and root):
+        if not (self.working_copy and root) or self.outside:
             return {}
         project = relative(entry.project, root) if entry.project else None
         return {self.footing(relative(entry.path, root), project, from_disk): self.working_copy}
+
+    @functools.cached_property
+    def outside(self) -> str:
+        """The name of a file that the spec uses now, and that no commit can hold."""
+        entry, root = self.now.entry, self.past.root or Path()
+        used = dependencies(entry.path, entry.project, from_disk, code=False).items()
+        return next((p.name for p, text in used if text and not p.is_relative_to(root)), "")
 
     def footing(self, entry: str, project: str | None, read: Reader) -> object:
         root = self.past.root or Path()

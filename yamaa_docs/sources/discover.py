@@ -14,8 +14,8 @@ from yamaa_docs.sources.exclusion import excluder
 from yamaa_docs.spec.classify import YAML_SUFFIXES, datasets_among, kind_of, layers_under
 from yamaa_docs.spec.load import Entry
 from yamaa_docs.spec.project import read_project
-from yamaa_docs.spec.references import dependencies, from_disk
-from yamaa_docs.spec.settings import read_settings
+from yamaa_docs.spec.references import dependencies, from_disk, top_level
+from yamaa_docs.spec.settings import SETTINGS, SETTINGS_FILE, read_settings
 from yamaa_docs.support.files import files_under, normal, slug
 from yamaa_docs.support.ignored import Ignored
 from yamaa_docs.support.problems import InputError, Problem
@@ -142,6 +142,7 @@ class _Search:
                 for f in folders
                 if f[0] != "." and f != "node_modules" and not is_excluded(Path(parent, f), "/")
             )
+            self.notice_idle_settings(folder, names)
             taken = self.taken_by_benchmark(folder) if is_benchmark else set()
             for name in names:
                 if name[0] == "." or name == marker or not name.lower().endswith(YAML_SUFFIXES):
@@ -159,6 +160,20 @@ class _Search:
         path = near_miss(MARKER, files)
         if path and kind_of(path) is None and path.suffix.lower() in (*YAML_SUFFIXES, ".txt"):
             self.complain(path, f"only {MARKER} makes a folder a benchmark. Rename this file.")
+
+    def notice_idle_settings(self, folder: Path, names: list[str]) -> None:
+        """Unread, they would let a study go out without its notice or its roles."""
+        stem = Path(SETTINGS_FILE).stem
+        for name in (name for name in names if name.lower().startswith(f"{stem}.y")):
+            others = (folder / one for one in names if one.lower().endswith(YAML_SUFFIXES))
+            beside = "project" in map(kind_of, others)
+            is_read = beside and name.lower() == SETTINGS_FILE and (folder / SETTINGS_FILE).exists()
+            # A workflow or a site's configuration may be named after us too.
+            if not is_read and not top_level(from_disk(folder / name) or b"").keys().isdisjoint(
+                SETTINGS
+            ):
+                remedy = f"Name it {SETTINGS_FILE}, and put it beside the study's project file."
+                self.complain(folder / name, f"these settings are not read. {remedy}")
 
     def taken_by_benchmark(self, folder: Path) -> set[Path | None]:
         """The specs and project files of the benchmark in this folder."""

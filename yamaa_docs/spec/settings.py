@@ -45,6 +45,10 @@ class Settings(msgspec.Struct, frozen=True):
     template: Template | None = None
 
 
+# Any file may have a name.
+SETTINGS = {*Settings.__struct_fields__} - {"name"}
+
+
 def read_settings(project: Path) -> Settings:
     path = project.with_name(SETTINGS_FILE)
     given = (read_yaml(path) if path.is_file() else None) or Lined()
@@ -92,7 +96,7 @@ def _converted[T: msgspec.Struct](given: Lined, kind: type[T], path: Path, under
             values[key] = _converted(value, Template, path, " of template")
         elif value is not None:
             try:
-                tidy = list_in(value) if key == "roles" else value
+                tidy = _roles_in(value) if key == "roles" else value
                 values[key] = msgspec.convert(tidy, fields[key].type)
             except msgspec.ValidationError as error:
                 remedy = _REMEDIES.get(key, _TEXT).format(key)
@@ -103,6 +107,11 @@ def _converted[T: msgspec.Struct](given: Lined, kind: type[T], path: Path, under
         message = f"template has no {' and no '.join(lacking)}. {_REMEDIES['template']}"
         raise InputError(path, message, min(given.lines.values(), default=None))
     return kind(**values)
+
+
+def _roles_in(value: Any) -> list[Any]:
+    """People leave out the brackets."""
+    return [role.strip() for role in value.split(",")] if isinstance(value, str) else list_in(value)
 
 
 def _check_roles(roles: Any, path: Path, line: int) -> None:
