@@ -43,18 +43,15 @@ def benchmarks(root, count, originals=BENCHMARKS):
         if any(spec.parent.glob("expected/*.csv")) and (spec.parent / "input").exists()
         if not (spec.parent / "project.yaml").exists()
     ]
-    specs = [
-        writable(source, root / f"benchmarks/{source.name}-{n:04}") / "spec.yaml"
-        for n, source in zip(range(count), itertools.cycle(sources))
-    ]
-    for readme in (spec.with_name("README.md") for spec in specs):
-        readme.touch()
+    copies = list(zip(range(count), itertools.cycle(sources)))
     for version in range(3):
-        for batch in itertools.batched(enumerate(specs), max(10, count // 40)):
-            for number, spec in batch:
-                relabel(spec, f"{number}.{version}")
-            if version or batch[-1][1] is specs[-1]:
-                commit(root, f"Relabel {batch[0][0]}")
+        for batch in itertools.batched(copies, max(10, count // 40)):
+            for number, source in batch:
+                folder = root / f"benchmarks/{source.name}-{number:04}"
+                if not version:
+                    (writable(source, folder) / "README.md").touch()
+                relabel(folder / "spec.yaml", f"{number}.{version}")
+            commit(root, f"Relabel {batch[0][0]}")
     return as_site(root, "benchmarks")
 
 
