@@ -37,9 +37,8 @@ def input_subjects(
             if len(found[sample].get(number, ())) == 1:
                 known.setdefault(parts, found[sample][number][0])
     for values in parts_of.values():
-        varying = {
-            n for part in zip(*values.values(), strict=True) for n, _ in part if len({*part}) > 1
-        }
+        columns = zip(*values.values(), strict=True)
+        varying = {column[0][0] for column in columns if len(set(column)) > 1}
         for parts in (parts for parts in values.values() if parts not in known):
             label = ", ".join(
                 f"{name} {value}" for name, value in parts if name in varying and value
