@@ -335,7 +335,7 @@ def test_every_kind_of_row_in_a_study_workbook(study):
         ("VS.STUDYID", "Reviewer comment: Inherited."),
         ("DM codelist SEX/U", "Reviewer comment: Term."),
         ("VS value VSORRES/WEIGHT", "Reviewer comment: Value."),
-        ("EX sign-off", "Proposed change to Decision: Approve", "Changed since: the spec has a newer version."),
+        ("EX sign-off", "A decision, for sign --from: Approve", "Changed since: the spec has a newer version."),
         ("VS.EXACT", "Reviewer comment: Working.", "Also set at: " + ", ".join(f"demo-01/sdtm/vs.yaml:{n}" for n in (40, 48, 60))),
     ]  # fmt: skip
     assert [place(study.folder, lines[0]) for lines in (*found[:3], found[-1])] == [
