@@ -25,7 +25,10 @@ def test_each_case_has_its_first_record_or_is_not_exercised(tmp_path):
         ["OLDFL", "If that is false", '2: USUBJID = "S-2"', "AGE = 40", "missing"],
         ["OLDFL", "If it is unknown for lack of a value", "", "", "Not exercised"],
     ]
-    (note,) = by_class(pages(tmp_path, "b")["b"], "yd-coverage")
+    page = pages(tmp_path, "b")["b"]
+    (form,), (note,) = by_class(page, "yd-review"), by_class(page, "yd-coverage")
+    asked = "The inputs look like trial data, and the expected output follows from them."
+    assert f"{asked} {text(note)}" in text(form)
     assert text(note).startswith("2 of 3 cases are exercised. No record takes:")
     assert "OLDFL. If it is unknown for lack of a value" in text(note)
 

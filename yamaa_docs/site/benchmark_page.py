@@ -35,7 +35,7 @@ _QUESTIONS = (
     ("The task", "A real study could need this derivation, defined in this way."),
     (
         "The inputs and output",
-        "The inputs look like traced data, and the expected output follows from them.",
+        "The inputs look like trial data, and the expected output follows from them.",
     ),
 )
 _NEGATIVE_QUESTIONS = (
