@@ -149,9 +149,8 @@ def overview(study: Study, links: Links) -> dict[str, Any]:
 
 
 def _facts(dataset: Dataset, reads: Iterable[str]) -> dict[str, str]:
-    given = (dataset.submission.get(field, "") for field in ("class", "structure"))
-    texts = (dataset.label, dataset.model, *given, ", ".join(dataset.keys), ", ".join(reads))
-    return dict(zip(_FACTS, texts, strict=True))
+    own = {name.capitalize(): text for name, text in dataset.particulars.items()}
+    return own | {"Reads": ", ".join(reads)}
 
 
 def variables(study: Study, links: Links) -> dict[str, Any]:

@@ -157,6 +157,17 @@ class Dataset:
     def label(self) -> str:
         return str(self.submission.get("label", ""))
 
+    @property
+    def particulars(self) -> dict[str, str]:
+        """What a list of datasets, or a sheet's title rows, say of it."""
+        return {
+            "label": self.label,
+            "model": self.model,
+            "class": self.submission.get("class", ""),
+            "structure": self.submission.get("structure", ""),
+            "keys": ", ".join(self.keys),
+        }
+
     @functools.cached_property
     def digest(self) -> str:
         return definition_digest(self.definition)

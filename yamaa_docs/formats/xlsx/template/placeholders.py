@@ -32,9 +32,7 @@ def study_values(project: Project, cover: Cover) -> dict[str, str]:
 
 
 def dataset_values(dataset: Dataset) -> dict[str, str]:
-    given = (dataset.submission.get(name, "") for name in ("class", "structure"))
-    texts = (dataset.domain, dataset.label or "", dataset.model, *given, ", ".join(dataset.keys))
-    return dict(zip(OF_DATASET, texts, strict=True))
+    return {"dataset": dataset.domain} | dataset.particulars
 
 
 def fill_in(sheet: Any, values: dict[str, str], path: Path, title: str) -> None:
